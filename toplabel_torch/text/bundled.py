@@ -1,0 +1,12 @@
+"""Data files that other packages ship."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+
+def read_bundled(package: str, name: str) -> str:
+    """A package's file. `importlib.resources` would import the package, and TextBlob imports all of NLTK."""
+    spec = find_spec(package)
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError(f"No module named {package!r}", name=package)
+    return (Path(spec.origin).parent / name).read_text(encoding="utf-8")
