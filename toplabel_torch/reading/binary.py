@@ -1,0 +1,82 @@
+"""Parquet and xlsx."""
+
+import io
+import warnings
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from toplabel_torch.errors import InputError
+from toplabel_torch.reading.cells import from_arrow
+from toplabel_torch.reading.headers import HEAD_ROWS, names_text, table_from_rows
+from toplabel_torch.reading.limits import check_expansion, check_width
+from toplabel_torch.reading.streams import byte_blocks
+
+
+def read_parquet(path: Path, notes: list[str]) -> pd.DataFrame:
+    import pyarrow.parquet
+
+    source = _seekable(path)
+    try:
+        with pyarrow.parquet.ParquetFile(source) as file:
+            groups = map(file.metadata.row_group, range(file.num_row_groups))
+            check_expansion(path.stat().st_size, sum(group.total_byte_size for group in groups))
+            # Without pandas' metadata, a saved index comes back as an ordinary column.
+            table = file.read().replace_schema_metadata()
+        return from_arrow(table)
+    except (pa.ArrowException, OSError, UnicodeError):
+        raise InputError("it is not a Parquet file, or it is damaged or cut short") from None
+
+
+def read_xlsx(path: Path, notes: list[str]) -> pd.DataFrame:
+    source = _seekable(path)
+    try:
+        with zipfile.ZipFile(source) as archive:
+            check_expansion(path.stat().st_size, sum(member.file_size for member in archive.infolist()))
+        sheets = _sheets(source)
+    except InputError:
+        raise
+    except Exception:  # openpyxl passes on whatever its zip, XML and cell parsers raise
+        raise InputError("it is not an xlsx workbook, or it is damaged or has a password") from None
+    if not sheets:
+        raise InputError("it is empty")
+    name = max(sheets, key=lambda name: (any(map(names_text, sheets[name][:HEAD_ROWS])), len(sheets[name])))
+    if len(sheets) > 1:
+        notes.append(f"Read only the sheet {name!r}, one of {len(sheets)}.")
+    return table_from_rows(sheets[name], notes)
+
+
+def _seekable(path: Path) -> Path | io.BytesIO:
+    return io.BytesIO(b"".join(byte_blocks(path))) if path.suffix.lower() == ".gz" else path
+
+
+def _sheets(source: Path | io.BytesIO) -> dict[str, list[list[str]]]:
+    import openpyxl
+
+    with warnings.catch_warnings(action="ignore"):  # they are about styles
+        workbook = openpyxl.load_workbook(source, read_only=True, data_only=True)
+        try:
+            return {sheet.title: rows for sheet in workbook.worksheets if (rows := _rows(sheet))}
+        finally:
+            workbook.close()
+
+
+def _rows(sheet: Any) -> list[list[str]]:
+    # Many exporters state a wrong size, which would cut the sheet short.
+    sheet.reset_dimensions()
+    rows, width = [], 0
+    for cells in sheet.iter_rows(values_only=True):
+        row = ["" if cell is None else str(cell) for cell in cells]
+        while row and not row[-1]:
+            row.pop()
+        rows.append(row)
+        width = max(width, len(row))
+        check_width(width)
+    while rows and not rows[-1]:
+        rows.pop()
+    # One stray cell far from the rest makes a huge table of a tiny file.
+    check_expansion(sum(map(len, rows)) + len(rows), width * len(rows))
+    return rows

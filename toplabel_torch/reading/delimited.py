@@ -1,0 +1,161 @@
+"""CSV and TSV: CleverCSV names the dialect from the first rows, and Arrow reads the rest."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from toplabel_torch.errors import InputError
+from toplabel_torch.reading.cells import from_arrow
+from toplabel_torch.reading.headers import HEAD_ROWS, find_header, table_from_rows
+from toplabel_torch.reading.limits import MAX_LINE_BYTES
+from toplabel_torch.reading.streams import line_blocks, text_blocks
+
+SAMPLE_CHARACTERS = 64_000
+DELIMITERS = ",;\t|"
+
+
+@dataclass(frozen=True)
+class Dialect:
+    delimiter: str
+    quote: str | None
+    escape: str | None
+
+    def rows(self, lines: Iterable[str], padded: bool = False) -> Iterator[list[str]]:
+        return csv.reader(
+            lines,
+            delimiter=self.delimiter,
+            quotechar=self.quote,
+            escapechar=self.escape,
+            quoting=csv.QUOTE_MINIMAL if self.quote else csv.QUOTE_NONE,
+            skipinitialspace=padded,
+        )
+
+
+def read_delimited(path: Path, notes: list[str]) -> pd.DataFrame:
+    blocks = line_blocks(text_blocks(path))
+    start = next(blocks, b"").decode()
+    # Excel's "sep=;" line is an instruction to Excel, not a row.
+    start = re.sub(r"\Asep=.\n", "", start)
+    sample = start[:SAMPLE_CHARACTERS]
+    dialect = _detect(sample)
+    head = list(islice(dialect.rows(io.StringIO(sample)), HEAD_ROWS))
+    head_notes: list[str] = []
+    header = find_header(head, head_notes)
+    records = _whole_records(chain([start.encode()], blocks), dialect)
+
+    top = head[max(header.first_record - 1, 0)]
+    if len(top) > 1 and all(cell.startswith(" ") for cell in top[1:]):
+        return _read_padded(records, dialect, notes)
+    notes += head_notes
+    lines = io.StringIO(next(records).decode())
+    for _ in islice(dialect.rows(lines), header.first_record):
+        pass
+    table = _parse(chain([lines.read().encode()], records), header.names, dialect)
+    return from_arrow(table)
+
+
+def _detect(sample: str) -> Dialect:
+    import clevercsv
+
+    # CleverCSV stops at a NUL, and a last row cut in two would count against the right dialect.
+    rows = sample[: sample.rfind("\n") + 1].replace("\0", "")
+    found = clevercsv.Detector().detect(rows, delimiters=list(DELIMITERS))
+    if found is None:
+        raise InputError("its separator and quoting are unclear; save it again as ordinary CSV")
+    delimiter = found.delimiter or ","
+    # Quotes may first be needed after the sample. Only tab-separated files commonly do without them.
+    unquoted = not found.quotechar and (delimiter == "\t" or '"' in rows)
+    escape = "\\" if found.escapechar == "\\" else None
+    return Dialect(delimiter, None if unquoted else found.quotechar or '"', escape)
+
+
+def _whole_records(blocks: Iterable[bytes], dialect: Dialect) -> Iterator[bytes]:
+    """Blocks that end between records. A quote left open would silently swallow the rows after it."""
+    if dialect.quote is None:
+        yield from blocks
+        return
+    pattern = _records_pattern(dialect)
+    held, line = b"", 1
+    for block in blocks:
+        held += block
+        end = len(held) if dialect.quote.encode() not in held else _matched_bytes(held, pattern)
+        if end:
+            yield held[:end]
+        held, line = held[end:], line + held.count(b"\n", 0, end)
+        if len(held) > MAX_LINE_BYTES:
+            break
+    if held:
+        raise InputError(f"line {line:,} opens a quote that is not closed, or the file is cut short")
+
+
+def _records_pattern(dialect: Dialect) -> str:
+    d, q, e = (rf"\x{ord(c):02x}" if c else "" for c in (dialect.delimiter, dialect.quote, dialect.escape))
+    escaped = f"|{e}." if e else ""
+    quoted = f"{q}(?:[^{q}{e}]|{q}{q}{escaped})*{q}"
+    # Text may follow a closing quote, as in '"Quiet" it is not', unless the quotes spanned lines.
+    quoted_start = f"{q}(?:[^{q}{e}\\n]|{q}{q}{escaped})*{q}"
+    bare = f"(?:[^{q}{d}{e}\\n]{escaped})(?:[^{d}{e}\\n]{escaped})*"
+    field = f"(?: *{quoted} *|(?:{quoted_start})?{bare})?"
+    return f"(?s)^(?:{field}(?:{d}{field})*\\n)*"
+
+
+def _matched_bytes(block: bytes, pattern: str) -> int:
+    # Arrow's engine is several times faster than re here, and never backtracks.
+    rest = pc.replace_substring_regex(pa.scalar(block), pattern, "").as_py()
+    return len(block) - len(rest)
+
+
+def _parse(blocks: Iterable[bytes], names: list[str], dialect: Dialect) -> pa.Table:
+    ragged: list[pyarrow.csv.InvalidRow] = []
+
+    def on_ragged(row: pyarrow.csv.InvalidRow) -> str:
+        if not row.text.strip(dialect.delimiter + " \t"):
+            return "skip"
+        ragged.append(row)
+        return "error"
+
+    schema = pa.schema(dict.fromkeys(names, pa.large_string()))
+    parsing = pyarrow.csv.ParseOptions(
+        delimiter=dialect.delimiter,
+        quote_char=dialect.quote or False,
+        escape_char=dialect.escape or False,
+        newlines_in_values=True,
+        # With one column, an empty line is how a spreadsheet writes an empty cell.
+        ignore_empty_lines=len(names) > 1,
+        invalid_row_handler=on_ragged,
+    )
+    converting = pyarrow.csv.ConvertOptions(column_types=schema, check_utf8=False)
+    tables = [schema.empty_table()]
+    for block in filter(None, blocks):
+        reading = pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(block) + 1)
+        try:
+            tables.append(pyarrow.csv.read_csv(pa.BufferReader(block), reading, parsing, converting))
+        except pa.ArrowInvalid as error:
+            if not ragged:
+                raise InputError(f"it cannot be read as a table ({error})") from None
+            raise _ragged(ragged[0].text, ragged[0].actual_columns, len(names)) from None
+    return pa.concat_tables(tables)
+
+
+def _read_padded(blocks: Iterable[bytes], dialect: Dialect, notes: list[str]) -> pd.DataFrame:
+    """Arrow cannot skip a space after each separator. Such files are typed by hand, so they are small."""
+    lines = (line for block in blocks for line in io.StringIO(block.decode()))
+    rows = [row for row in dialect.rows(lines, padded=True) if len(row) > 1 or "".join(row).strip()]
+    header = find_header(rows[:HEAD_ROWS], [])
+    for row in rows[header.first_record :]:
+        if len(row) != len(header.names):
+            raise _ragged(dialect.delimiter.join(row), len(row), len(header.names))
+    return table_from_rows(rows, notes)
+
+
+def _ragged(row: str, found: int, expected: int) -> InputError:
+    return InputError(f"the row starting {row[:50]!r} has {found} field(s), but the table has {expected}")

@@ -1,0 +1,97 @@
+"""Choose the reader for a file or folder."""
+
+import csv
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from toplabel_torch.errors import InputError
+from toplabel_torch.reading.binary import read_parquet, read_xlsx
+from toplabel_torch.reading.delimited import DELIMITERS, read_delimited
+from toplabel_torch.reading.headers import HEAD_ROWS, names_text
+from toplabel_torch.reading.json_records import read_json
+from toplabel_torch.reading.plain_text import read_blitzer, read_lines, read_text_files
+from toplabel_torch.reading.streams import naming, text_blocks
+
+Reader = Callable[[Path, list[str]], pd.DataFrame]
+READERS: dict[str, Reader] = {
+    **dict.fromkeys((".csv", ".tsv", ".tab", ".psv"), read_delimited),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), read_json),
+    **dict.fromkeys((".parquet", ".pq"), read_parquet),
+    **dict.fromkeys((".xlsx", ".xlsm"), read_xlsx),
+    ".review": read_blitzer,
+}
+UNSUPPORTED = (".xls", ".ods", ".numbers", ".doc", ".docx", ".rtf", ".pdf", ".html", ".htm", ".xml")
+ARCHIVES = (".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z", ".rar")
+
+
+def read_table(path: str | Path) -> pd.DataFrame:
+    """Any supported file, a row for each record. Cells of CSV and xlsx files are strings."""
+    with naming(path):
+        frame = load_table(Path(path), [])
+    # Parquet gives arrays where JSON gives lists.
+    for name in frame.columns[frame.dtypes == np.dtype(object)]:
+        values = [value.tolist() if isinstance(value, np.ndarray) else value for value in frame[name]]
+        frame[name] = pd.Series(values, dtype=object)
+    return frame
+
+
+def load_table(path: Path, notes: list[str]) -> pd.DataFrame:
+    if path.is_dir():
+        return _read_folder(path, notes)
+    if path.stat() and not path.is_file():
+        raise InputError("it is a pipe or a device; save the data to a file first")
+    if kind(path) in UNSUPPORTED:
+        raise InputError(f"{kind(path)} files are not supported; save it as CSV or xlsx")
+    if kind(path) in ARCHIVES:
+        raise InputError("it is an archive; unpack it first")
+    try:
+        return (READERS.get(kind(path)) or _reader_by_content(path))(path, notes)
+    except csv.Error as error:
+        raise InputError(f"it cannot be read as a table ({error})") from None
+
+
+def kind(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def table_files(path: Path) -> list[Path]:
+    """A folder of exports stands for those files. Anything else stands for itself."""
+    files = _visible_files(path) if path.is_dir() else []
+    tables = [file for file in files if kind(file) in READERS]
+    texts = sum(kind(file) == ".txt" for file in files)
+    return tables if tables and len(tables) >= texts else [path]
+
+
+def _visible_files(folder: Path) -> list[Path]:
+    def hidden(file: Path) -> bool:
+        return any(part.startswith((".", "~$", "__MACOSX")) for part in file.relative_to(folder).parts)
+
+    return sorted(file for file in folder.rglob("*") if file.is_file() and not hidden(file))
+
+
+def _read_folder(folder: Path, notes: list[str]) -> pd.DataFrame:
+    files = _visible_files(folder)
+    texts = [file for file in files if kind(file) == ".txt"] or [file for file in files if not kind(file)]
+    if not texts:
+        raise InputError("the folder has no text files")
+    if len(texts) < len(files):
+        notes.append(f"Passed over {len(files) - len(texts):,} file(s) that are not text files.")
+    return read_text_files(folder, texts)
+
+
+def _reader_by_content(path: Path) -> Reader:
+    """'.txt' is also what Excel calls a tab-separated table."""
+    start = next(text_blocks(path)).decode().lstrip()
+    lines = [line for line in start.split("\n", HEAD_ROWS)[:HEAD_ROWS] if line.strip()]
+    if re.match(r"""[\[\s]*\{\s*["']""", start):
+        return read_json
+    if start.startswith("<review>"):
+        return read_blitzer
+    first = re.split(f"[{DELIMITERS}]", lines[0]) if lines else []
+    is_header = names_text(first) and all(len(cell.split()) <= 3 for cell in first)
+    is_tabbed = len(lines) > 1 and all("\t" in line.strip() for line in lines)
+    return read_delimited if is_header or is_tabbed else read_lines
