@@ -57,7 +57,7 @@ _SPREADSHEET_ERROR = r"#(?:name\?|(?:value|ref|num|null|div/0|error)!)"
 _MISSING = rf"(?i)^(?:nan|nat|null|nil|none|undefined|<?na>?|#?n[/.]a\.?|\\N|{_SPREADSHEET_ERROR})$"
 # A UTF-8 lead byte and its follower read as Windows-1252, or Windows-1252 punctuation read as Latin-1.
 _MOJIBAKE = r"[Â-ô][\x{80}-\x{bf}ŒœŠšŸŽžƒˆ˜\x{2013}-\x{203a}€™]|Ã |[\x{80}-\x{9f}]"
-_ENTITY = r"&(?:amp;)*(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});"
+_ENTITY = r"&(?:amp;)*(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30}) ?;"
 _OPEN_LINE = r"""[^.!?:\n]\n[^\n]"""
 _NEVER_LAST = word_set("a an and are but is my not of or our the very was were with")
 _NARROWEST_MARGIN, _WIDEST_MARGIN = 30, 120

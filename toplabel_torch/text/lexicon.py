@@ -1,14 +1,21 @@
-"""The default polarity lexicon: VADER's (Hutto and Gilbert 2014), then Pattern's (De Smedt and Daelemans 2012)."""
+"""The default lexicon: VADER's (Hutto and Gilbert 2014), then Pattern's (De Smedt and Daelemans 2012)."""
 
 from collections import defaultdict
 from statistics import fmean
 from xml.etree import ElementTree
 
 from toplabel_torch.text.bundled import read_bundled
-from toplabel_torch.text.stopwords import is_content
+from toplabel_torch.text.stopwords import is_content, word_set
 
 # Pattern averages over senses, which leaves a faint polarity on plain words such as "small" and "new".
 _PATTERN_FLOOR = 0.3
+# Scored for another sense than the one that reviews use: "a block away", "the base", "feels cheap".
+_MISLEADING = word_set(
+    """
+    amazon base block blocks charged cheap chicken credit cut cutting fan friend friends full gift hand
+    holiday least light lobby matter number please pressure thick
+    """
+)
 # Emoji take the polarity of their names. These names do not say it.
 _EMOJI = {"👍": 0.5, "👌": 0.5, "💯": 0.5, "😂": 0.4, "🥰": 0.7, "❤": 0.7, "👏": 0.5}
 _EMOJI |= {
@@ -27,7 +34,8 @@ _EMOJI |= {
 def default_lexicon() -> dict[str, float]:
     """Lower-case word or emoji to a polarity in [-1, 1], never zero. Negators are not in it."""
     entries = _pattern() | _vader()
-    words = {word: polarity for word, polarity in entries.items() if word.isalpha() and is_content(word)}
+    words = {word: entries[word] for word in sorted(entries.keys() - _MISLEADING) if is_content(word)}
+    words = {word: polarity for word, polarity in words.items() if word.isalpha()}
     return {word: polarity for word, polarity in (words | _faces(words) | _EMOJI).items() if polarity}
 
 

@@ -9,10 +9,13 @@ from toplabel_torch.text.chunks import each, map_chunks, matches, update
 MAX_WORDS = 80
 
 _CUT = "\x00"
-_POSSIBLE_END = r"""[.!?]["')\]]*[ \t]+\n*|\n+|[。！？]+"""
+# Emoji after a stop belong to the sentence that they follow.
+_POSSIBLE_END = r"""[.!?](?: [.!?])*["')\]]*(?: ?[\p{So}\p{Sk}\x{fe0f}\x{200d}])*[ \t]+\n*|\n+|[。！？]+"""
 
 # The optional space before a stop is for tokenised text: "mr . grant".
-_LEADS_IN = r"(?i)\b(?:mr|mrs|ms|dr|prof|mt|vs|v|cf|approx|appx|esp|incl|e ?\. ?g|i ?\. ?e|eg|ie) ?\. +$"
+_LEADS_IN = (
+    r"(?i)\b(?:mr|mrs|ms|dr|prof|mt|vs|v|cf|approx|appx|esp|incl|e ?\. ?g|i ?\. ?e|eg|ie|p\.s|a\.k\.a) ?\. +$"
+)
 _NAME_PART = r"(?:^|[ .(])(?:[A-HJ-Z]|(?i:st|ste|ft|jr|sr|lt|sgt|capt|col|gen|bros))\. +$"
 _ABBREVIATION = (
     r"(?i)(?:^|[^\pL'])(?:[a-z]|etc|ect|[ap]m|mins?|hrs?|secs?|yrs?|mos?|wks?|oz|lbs?|qts?|gal|tsp|tbsp|sq|ft"
@@ -64,14 +67,16 @@ def _continues(pieces: pa.Array, rows: np.ndarray) -> np.ndarray:
     joined = (
         wordless[1:]
         | (wordless & first)[:-1]
-        | matches(before, _LIST_NUMBER)
         | matches(before, _LEADS_IN)
         | matches(before, _NAME_PART) & ~matches(after, _OPENER)
         | matches(before, _ABBREVIATION) & (lower | digit)
         | matches(before, _NUMBER_SIGN) & digit
         | matches(before, _PAUSE) & lower
     )
-    return np.append(False, joined)[: len(pieces)] & ~first
+    continues = np.append(False, joined)[: len(pieces)] & ~first
+    # A number opens a list item only where it opens a sentence: not in "room no. 7."
+    continues[1:] |= matches(before, _LIST_NUMBER) & ~continues[:-1] & ~first[1:]
+    return continues
 
 
 def _may_run_on(sentences: pa.Array) -> np.ndarray:

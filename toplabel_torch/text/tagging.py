@@ -41,6 +41,7 @@ _CLAUSE_EDGES = word_set(". : , ( ) CC WDT WP WRB")
 _SUBORDINATORS = word_set("because although though if while since that so")
 # Verbs that open a review with no subject, or take an adjective: "Works great", "the lid feels cheap".
 _LINKING = word_set("works looks feels smells tastes sounds fits seems lasts runs")
+_PARTICLES = word_set("up out off down")
 _EDGE = ("", ".")
 
 
@@ -82,7 +83,8 @@ class _Context:
         self.head, self.head_tag = next((pair for pair in left if pair[1] != "RB"), _EDGE)
         self.verb_before = any(tag in _FINITE for tag in _clause(left))
         self.verb_after = any(tag in _FINITE for tag in _clause(right))
-        self.last_verb = next((tag for _, tag in left if tag.startswith("VB")), "")
+        self.determined = any(tag in ("DT", "PRP$") for tag in _clause(left))
+        self.last_verb, self.last_verb_tag = next((pair for pair in left if pair[1][:2] == "VB"), _EDGE)
 
     def mended_tag(self) -> str:
         return self._function_word() or self._noun() or self._past() or self._present() or self.tag
@@ -95,6 +97,12 @@ class _Context:
             return "VBZ" if pronoun or self.next_tag in ("DT", "RB") else "POS"
         if self.word == "that" and (self.next_tag in _FINITE or self.next == "'s"):
             return "WDT" if self.previous_tag in _NOUNS else "DT"
+        if self.word == "that" and self.previous_tag in ("IN", ".") and self.next_tag in ("NN", "JJ"):
+            return "DT"
+        if self.word in _PARTICLES and self.previous_tag.startswith("VB") and self.previous not in _BE:
+            return "RP"
+        if self.word == "right" and self.next_tag not in _NOUNS:
+            return "RB"
         if self.word == "like" and (self.head in _SUBJECTS | _DO or self.head_tag in ("MD", "TO")):
             return "VBP" if self.head in _SUBJECTS else "VB"
         if self.word in ("pretty", "way", "super", "overall") and self.next_tag[:2] not in ("JJ", "RB", ","):
@@ -107,11 +115,20 @@ class _Context:
             return None
         determined = self.previous in _ARTICLES or self.previous_tag in ("PRP$", "POS")
         if self.tag == "VBG":
-            return ("JJ" if self.next_tag in _NOUNS else "NN") if determined else None
+            subject = self.next in ("is", "was") and self.previous_tag in ("JJ", "NN", ".")
+            return ("JJ" if self.next_tag in _NOUNS else "NN") if determined or subject else None
         if self.tag == "MD":
             return "NN" if determined else None
         subject = self.tag != "VBZ" and self.next in ("is", "was", "has") and self.head_tag != "TO"
-        governed = self.previous_tag == "JJ" or self.previous in ("of", "for", "in", "with", "after", "at")
+        governed = self.previous_tag == "JJ" or self.previous in (
+            "/",
+            "of",
+            "for",
+            "in",
+            "with",
+            "after",
+            "at",
+        )
         if determined or governed or (subject and self.head_tag != "PRP"):
             return "NNS" if self.tag == "VBZ" else "NN"
         return None
@@ -122,13 +139,15 @@ class _Context:
             return None
         if (self.head in _BE | _HAVE and self.head_tag != "POS") or self.previous in _ARTICLES:
             return "VBN"
-        if self.head in _SUBJECTS:
+        if self.head_tag == "CC" and self.last_verb in _BE and self.next_tag not in _OBJECT_STARTS:
+            return "VBN"
+        if self.head in _SUBJECTS or (not self.head and self.next_tag in _OBJECT_STARTS):
             return "VBD"
         regular = self.word.endswith(("ed", "t", "d", "ade"))  # "broken" and "gone" are only participles.
         subject = self.head_tag in _NOUNS | {"PRP", "WDT", "WP"} or self.head in _SINGULAR_SUBJECTS
         if regular and subject and not self.verb_before and self.next != "by":
             return "VBD"
-        return "VBD" if regular and self.head_tag == "CC" and self.last_verb == "VBD" else None
+        return "VBD" if regular and self.head_tag == "CC" and self.last_verb_tag == "VBD" else None
 
     def _present(self) -> str | None:
         """A noun, adjective or base form that is the clause's verb: "I love it", "the lid leaks"."""
@@ -147,21 +166,26 @@ class _Context:
         if self.head_tag == "NNS" and not self.verb_before:
             return "VBP" if verb or (self.tag == "NN" and self._is_predicate()) else None
         if self.head_tag in (".", ":", ",", "CC") and takes_object and self.tag == "NN":
-            return "VBP" if not self.verb_after or self.next_tag != "PRP" else None
+            # In "last time we stayed", the pronoun is a subject.
+            return None if self.next in _SUBJECTS else "VBP"
         return None
 
     def _is_third_person(self) -> bool:
         if self.head in _SINGULAR_SUBJECTS:
             return self.head in ("it", "he", "she") or not self.verb_after or self.head_tag == "WDT"
         if self.head_tag in ("NN", "NNP") or self.head == "one":
-            return not self.verb_before and self._is_predicate()
+            # "The lid leaks" has a verb and "Great hotel rooms" has none.
+            bare = self.next_tag in _CLAUSE_EDGES and not self.determined and self.word not in _LINKING
+            return not self.verb_before and not bare and self._is_predicate()
         if self.head_tag in (".", ":", ",", "CC") and self.next_tag not in _FINITE:
-            coordinated = self.head_tag == "CC" and self.last_verb == "VBZ" and self.next_tag in ("RB", "JJ")
+            coordinated = (
+                self.head_tag == "CC" and self.last_verb_tag == "VBZ" and self.next_tag in ("RB", "JJ")
+            )
             return self.word in _LINKING or self.next_tag in _OBJECT_STARTS or coordinated
         return False
 
     def _is_predicate(self) -> bool:
-        """After a noun, in a clause with no other verb. "Great knife sets of steel" has none at all."""
+        """Whether the rest of the clause leaves room for this word to be its verb."""
         return not self.verb_after and self.next != "of"
 
 

@@ -16,6 +16,7 @@ _EMOJI = rf"[\x{{1f1e6}}-\x{{1f1ff}}]{{2}}|{_PICTURE}(?:\x{{200d}}{_PICTURE})*"
 # Skin tones and presentation selectors would make many tokens of one emoji.
 _EMOJI_STYLE = r"[\x{1f3fb}-\x{1f3ff}\x{fe0e}\x{fe0f}\x{20e3}]"
 _WORD = r"(?:[0-9]+[.,:])*[0-9][\pL\pM\pN]*(?:'s)?|[\pL\pN][\pL\pM\pN]*(?:'\pL[\pL\pM]*)*"
+_TOKEN = f"{_WORD}|{_EMOJI}|[,;:!?()—]"
 _NEGATIONS = pa.array(sorted(CONTRACTED_NEGATORS), pa.large_string())
 
 
@@ -60,19 +61,19 @@ def _analyse(runs: pa.Array) -> pa.ListArray:
     runs = update(runs, matches(runs, "[^a-z]"), _space_out)
     lists = pc.ascii_split_whitespace(runs)
     tokens = lists.flatten()
-    filled = pc.binary_length(tokens).to_numpy() > 0
-    tokens = tokens.filter(filled)
+    real = matches(tokens, f"^(?:{_TOKEN})")
+    tokens = pc.replace_substring(tokens.filter(real), "—", "-")
     negation = pc.index_in(tokens, pc.replace_substring(_NEGATIONS, "'", ""))
     tokens = pc.coalesce(_NEGATIONS.take(negation), tokens)
     return pa.LargeListArray.from_arrays(
-        offsets_of(filled)[lists.offsets.to_numpy()], tokens.dictionary_encode()
+        offsets_of(real)[lists.offsets.to_numpy()], tokens.dictionary_encode()
     )
 
 
 def _space_out(runs: pa.Array) -> pa.Array:
-    """Put a space after each token, and a space in place of anything else."""
+    """Put spaces around each token. A dash is "—" for now, to tell it from a hyphen."""
     runs = pc.replace_substring_regex(runs, _EMOJI_STYLE, "")
     runs = pc.replace_substring_regex(runs, "’", "'")
     runs = pc.replace_substring_regex(runs, "^[-–]+$|--+|—+", "—")
-    runs = pc.replace_substring_regex(runs, f"({_WORD}|{_EMOJI}|[,;:!?()—])|.", r"\1 ")
-    return pc.replace_substring(runs, "—", "-")
+    # With no group to capture, RE2 stays on its fast automaton.
+    return pc.replace_substring_regex(runs, _TOKEN, r" \0 ")

@@ -13,15 +13,15 @@ _IN_REVIEWS = {
     "VBZ": "doesnt isnt",
     "VBP": "'m 're 've dont ai",
     "VBD": "didnt wasnt broke",
-    "JJ": "ok okay fine quiet clean perfect comfy light welcoming disappointing amazing stunning relaxing",
-    "NN": "wifi tv remote decor plastic",
+    "JJ": "ok okay right close fine quiet clean perfect comfy light welcoming disappointing amazing relaxing",
+    "NN": "wifi tv remote decor plastic check-in check-out shipping packaging",
     "DT": "a",
     "IN": "like",
     "CC": "&",
 }
 _MARKS = {".": ".!?", ",": ",", ":": ":;-–—", "(": "([{", ")": ")]}", '"': "\"'", "$": "$£€", "NN": "%"}
 _ENDINGS = [
-    (r"^[\d.,:/-]+$", "CD"),
+    (r"-(in|out|up|off|on)$", "NN"),
     (r"-|(able|ible|al|ful|ish|ive|less|ous|ic|[^el]y|\dth)$", "JJ"),
     (r"ly$", "RB"),
     (r"ing$", "VBG"),
@@ -44,8 +44,10 @@ def usual_tag(word: str, *, capital_counts: bool) -> str:
         return (
             ":" if word.startswith("..") else next((tag for tag in _MARKS if word[0] in _MARKS[tag]), "SYM")
         )
+    if not any(map(str.isalpha, word)):  # To the tweets in the lexicon, "4" is "for".
+        return "CD"
     lexicon, lower = _lexicon(), word.lower().replace("’", "'")
-    if capital_counts and word.istitle() and word in lexicon:
+    if capital_counts and word.istitle() and lexicon.get(word, "").startswith(("NN", "JJ")):
         return lexicon[word]
     if tag := lexicon.get(lower) or lexicon.get(word):
         return tag
