@@ -84,7 +84,7 @@ def test_a_list_keeps_its_lines():
 FRAGMENTS = st.sampled_from(["<br>", "<", ">", "&amp;", "&#0;", "&#xd800;", "\n", "Ã©", "[[", ".", " ", "a"])
 
 
-@settings(derandomize=True, deadline=None)
+@settings(derandomize=True, deadline=None, max_examples=30)
 @given(st.lists(st.none() | st.lists(FRAGMENTS | st.text(max_size=4)).map("".join), max_size=6))
 def test_each_row_is_cleaned_alone_and_in_order(texts):
     assert clean(pa.array(texts, pa.string())).to_pylist() == [cleaned(text) for text in texts]

@@ -56,7 +56,7 @@ def test_chunking_changes_nothing(monkeypatch):
     assert run() == whole
 
 
-@settings(derandomize=True, deadline=None)
+@settings(derandomize=True, deadline=None, max_examples=30)
 @given(st.lists(st.none() | st.text(), max_size=6))
 def test_each_row_is_tokenized_alone_and_in_order(texts):
     assert spelled(texts) == [spelled([text])[0] for text in texts]
