@@ -2,6 +2,7 @@
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 TEXT = pd.StringDtype("pyarrow")
 # What pandas, R, databases and spreadsheets write in place of a value.
@@ -26,8 +27,18 @@ def as_strings(values: pd.Series) -> pd.Series:
 
 def is_missing(strings: pd.Series) -> pd.Series:
     # Only short cells are copied and folded, so a gigabyte of text is not.
-    short = strings.where(strings.str.len().fillna(0) <= 16, "long")
-    return short.fillna("").str.strip().str.lower().isin(MISSING)
+    missing = (strings.str.len().fillna(0) <= 16).to_numpy(bool, copy=True)
+    missing[missing.copy()] = strings[missing].fillna("").str.strip().str.lower().isin(MISSING)
+    return pd.Series(missing, index=strings.index)
+
+
+def blank_missing(strings: pd.Series) -> pd.Series:
+    """Missing values become "". Batch by batch, so that batches without any are not copied."""
+    batches = pa.table({"text": pa.array(strings), "missing": is_missing(strings).to_numpy()}).to_batches()
+    chunks = [pc.if_else(missing, "", text) if missing.true_count else text for text, missing in batches]
+    return pd.Series(
+        pd.arrays.ArrowStringArray(pa.chunked_array(chunks, pa.large_string())), index=strings.index
+    )
 
 
 def present(values: pd.Series) -> pd.Series:

@@ -55,7 +55,10 @@ def _named(frame: pd.DataFrame, name: str) -> str:
 def _sample(values: pd.Series) -> pd.Series:
     """Values from all through the column, since an export may be sorted with its blanks first."""
     filled = np.flatnonzero(values.notna() & (values != "") if values.dtype == "string" else values.notna())
-    spread = values.iloc[filled[:: len(filled) // SAMPLE_VALUES + 1]]
+    # A mask, because taking by position first joins all of Arrow's chunks into one copy.
+    chosen = np.zeros(len(values), dtype=bool)
+    chosen[filled[:: len(filled) // SAMPLE_VALUES + 1]] = True
+    spread = values[chosen]
     if spread.dtype == object:
         spread = spread[[not isinstance(value, dict) for value in spread]]
     return present(spread).dropna().str.slice(0, 500)
@@ -74,7 +77,7 @@ def _has_dates(sample: pd.Series) -> bool:
 
 
 def _is_prose(sample: pd.Series) -> bool:
-    words = sum(word.isalpha() for value in sample for word in value.split())
+    words = sum(word[0].isalpha() for value in sample for word in value.split())
     return words >= PROSE_WORDS * len(sample) > 0
 
 

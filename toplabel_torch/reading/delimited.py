@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from pathlib import Path
 
 import pandas as pd
@@ -21,6 +21,8 @@ from toplabel_torch.reading.streams import line_blocks, text_blocks
 
 SAMPLE_CHARACTERS = 64_000
 DELIMITERS = ",;\t|"
+# CleverCSV stops at a NUL, and would try prose's apostrophes, tildes and slashes as quotes and escapes.
+_DISTRACTIONS = re.compile(r"""[\0'~/]|\\(?!")""")
 
 
 @dataclass(frozen=True)
@@ -66,16 +68,19 @@ def read_delimited(path: Path, notes: list[str]) -> pd.DataFrame:
 def _detect(sample: str) -> Dialect:
     import clevercsv
 
-    # CleverCSV stops at a NUL, and a last row cut in two would count against the right dialect.
-    rows = sample[: sample.rfind("\n") + 1].replace("\0", "")
+    lines = _DISTRACTIONS.sub("", sample).split("\n")[:-1]
+    # A last record cut in two would count against the right dialect.
+    quotes = accumulate(line.count('"') for line in lines)
+    whole = max((end for end, count in enumerate(quotes, 1) if count % 2 == 0), default=0)
+    rows = "\n".join(lines[:whole] if whole > HEAD_ROWS else lines) + "\n"
     found = clevercsv.Detector().detect(rows, delimiters=list(DELIMITERS))
     if found is None:
         raise InputError("its separator and quoting are unclear; save it again as ordinary CSV")
-    delimiter = found.delimiter or ","
     # Quotes may first be needed after the sample. Only tab-separated files commonly do without them.
-    unquoted = not found.quotechar and (delimiter == "\t" or '"' in rows)
-    escape = "\\" if found.escapechar == "\\" else None
-    return Dialect(delimiter, None if unquoted else found.quotechar or '"', escape)
+    quoted = found.delimiter != "\t" or found.quotechar == '"'
+    return Dialect(
+        found.delimiter or ",", '"' if quoted else None, "\\" if found.escapechar == "\\" else None
+    )
 
 
 def _whole_records(blocks: Iterable[bytes], dialect: Dialect) -> Iterator[bytes]:

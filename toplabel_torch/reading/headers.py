@@ -10,7 +10,7 @@ import pandas as pd
 from toplabel_torch.errors import InputError
 from toplabel_torch.reading.cells import TEXT
 from toplabel_torch.reading.limits import check_width
-from toplabel_torch.reading.names import TEXT_NAMES, plain
+from toplabel_torch.reading.names import RATING_NAMES, TEXT_NAMES, plain
 
 HEAD_ROWS = 30
 Row = Sequence[str]
@@ -28,9 +28,8 @@ def find_header(rows: Sequence[Row], notes: list[str]) -> Header:
     check_width(len(rows[top]))
     if titles := sum(_filled(row) > 0 for row in rows[:top]):
         notes.append(f"Passed over {titles} row(s) above the table.")
-    below = top + 1
-    while below < len(rows) and _is_survey_header(rows[below], rows[top]):
-        below += 1
+    under = enumerate(rows[top + 1 : top + 3], top + 1)
+    below = 1 + max((index for index, row in under if _is_survey_header(row, rows[top])), default=top)
     if below == top + 1 and _is_record(rows[top], rows[below:]):
         notes.append("There is no header, so the first row is read as data.")
         return Header(unique_names([""] * len(rows[top])), top)
@@ -73,7 +72,8 @@ def _top_row(rows: Sequence[Row]) -> int:
     for index in wide:
         # "Exported on, 5 May" can be wide too, but then a gap or a wider row starts the table.
         starts_table = index == wide[0] or not filled[index - 1] or widths[index] > max(widths[:index])
-        if starts_table and names_text(rows[index]):
+        has_ratings = any(plain(cell) in RATING_NAMES for cell in rows[index])
+        if (starts_table or has_ratings) and names_text(rows[index]):
             return index
     first = next(index for index, count in enumerate(filled) if count)
     return first if filled[first] == 1 and _is_record(rows[first], []) else wide[0]

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import defaultdict
 from pathlib import Path
 
@@ -35,15 +36,19 @@ def read_lexicon(path: str | Path) -> dict[str, float]:
                     f"the polarity of {word[:40]!r} is {polarity[:40]!r}; "
                     "use positive, negative, neutral or a number"
                 )
-            signs[word.strip().lower()].update(_signs(polarity))
+            signs[_folded(word)].update(_signs(polarity))
         lexicon = {word: found.pop() for word, found in signs.items() if len(found) == 1}
         if not any(lexicon.values()):
             raise InputError("the lexicon has no positive or negative words")
     return lexicon
 
 
+def _folded(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell).strip().lower()
+
+
 def _signs(polarity: str) -> tuple[float, ...]:
-    written = polarity.strip().lower().replace("−", "-")
+    written = _folded(polarity).rstrip(".").replace("−", "-")
     try:
         number = float(written.replace(",", "."))
     except ValueError:
@@ -82,7 +87,8 @@ def _mpqa_entries(text: str) -> list[tuple[str, str]]:
 
 def _word_and_polarity(columns: list[list[str]]) -> tuple[list[str], list[str]]:
     """Each column is its name, then its cells. Usual names win, then the leftmost that fits."""
-    polar, other = [], []
+    polar: list[list[str]] = []
+    other: list[list[str]] = []
     for column in columns:
         cells = [cell for cell in column[1:] or column if cell.strip()]
         if cells:

@@ -4,23 +4,23 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import astuple, dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 import pyarrow as pa
 
 from toplabel_torch.errors import InputError
-from toplabel_torch.reading.cells import TEXT, as_strings, is_missing, present
+from toplabel_torch.reading.cells import TEXT, as_strings, blank_missing, present
 from toplabel_torch.reading.columns import Columns, choose_columns
 from toplabel_torch.reading.dates import DAY, AmbiguousDatesError, parse_dates
-from toplabel_torch.reading.headers import names_text, unique_names
+from toplabel_torch.reading.headers import unique_names
 from toplabel_torch.reading.json_records import frame_from_records
 from toplabel_torch.reading.limits import MAX_REVIEW_CHARACTERS
 from toplabel_torch.reading.ratings import parse_ratings
 from toplabel_torch.reading.streams import naming
 from toplabel_torch.reading.tables import load_table, table_files
 
-ReviewSource = str | PathLike[str] | pd.DataFrame | pd.Series | Iterable[Any]
+ReviewSource: TypeAlias = str | PathLike[str] | pd.DataFrame | pd.Series | Iterable[Any]
 
 
 @dataclass(frozen=True)
@@ -88,8 +88,7 @@ def _assign_roles(
     if len(frame) == 0:
         return Reviews(pd.DataFrame(), Columns(), ["It has no rows."])
     frame = frame.reset_index(drop=True).set_axis(unique_names(frame.columns), axis="columns")
-    if not names_text(frame.columns) or not set(astuple(wanted)) <= {None, *frame.columns}:
-        frame = _with_nested_fields(frame)
+    frame = _with_nested_fields(frame)
     chosen = choose_columns(frame, wanted, ratings, notes)
     nothing = pd.Series(index=frame.index, dtype=TEXT)
     table = {
@@ -123,8 +122,7 @@ def _text(values: pd.Series) -> pd.Series:
             f"review {lengths.idxmax() + 1:,} has {lengths.max():,} characters; "
             f"the limit is {MAX_REVIEW_CHARACTERS:,}"
         )
-    missing = is_missing(text)
-    return text.mask(missing, "") if missing.any() else text
+    return blank_missing(text)
 
 
 def _ratings(values: pd.Series, notes: list[str]) -> pd.Series:

@@ -2,7 +2,6 @@
 
 import codecs
 import gzip
-import io
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,12 +9,14 @@ from itertools import chain
 from pathlib import Path
 
 import chardet
+import pyarrow as pa
 
 from toplabel_torch.errors import InputError
 from toplabel_torch.reading.limits import MAX_LINE_BYTES, check_expansion
 
 BLOCK_BYTES = 1 << 20
 GZIP_MAGIC = b"\x1f\x8b"
+_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 # With every code page on offer, a lone "ï" or "½" in English text reads as Baltic or Latin-9.
 ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
@@ -59,10 +60,12 @@ def byte_blocks(path: Path) -> Iterator[bytes]:
 
 def text_blocks(path: Path) -> Iterator[bytes]:
     """UTF-8 with "\\n" line ends, in blocks that end on whole characters."""
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    for text in _decode(byte_blocks(path)):
-        yield newlines.decode(text).encode()
-    yield newlines.decode("", final=True).encode()
+    split_pair = False
+    for block in _as_utf8(byte_blocks(path)):
+        block = block.removeprefix(b"\n") if split_pair else block
+        split_pair = block.endswith(b"\r")
+        yield block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
+    yield b""  # so that an empty file has a first block too
 
 
 def line_blocks(blocks: Iterable[bytes]) -> Iterator[bytes]:
@@ -80,12 +83,12 @@ def line_blocks(blocks: Iterable[bytes]) -> Iterator[bytes]:
         yield rest + b"\n"
 
 
-def _decode(blocks: Iterator[bytes]) -> Iterator[str]:
+def _as_utf8(blocks: Iterator[bytes]) -> Iterator[bytes]:
     # Plain ASCII says nothing of the encoding, and the first accent may come a gigabyte in.
     for block in blocks:
         if not block.isascii() or b"\0" in block:
             break
-        yield block.decode()
+        yield block
     else:
         return
     encoding = chardet.detect(block, max_bytes=BLOCK_BYTES, include_encodings=ENCODINGS, compat_names=False)[
@@ -94,6 +97,20 @@ def _decode(blocks: Iterator[bytes]) -> Iterator[str]:
     if encoding is None:
         raise InputError("it holds binary data, not text")
     try:
-        yield from codecs.iterdecode(chain([block], blocks), encoding)
-    except UnicodeError:
+        if encoding.startswith("utf-8"):
+            yield from _checked(chain([block.removeprefix(codecs.BOM_UTF8)], blocks))
+        else:
+            yield from map(str.encode, codecs.iterdecode(chain([block], blocks), encoding))
+    except (UnicodeError, pa.ArrowInvalid):
         raise InputError(f"it is not valid {encoding} throughout; save it again as UTF-8") from None
+
+
+def _checked(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    """UTF-8 needs only a check, and Arrow makes it many times faster than decoding would."""
+    block = next(blocks)
+    for following in chain(blocks, [b""]):
+        end_of_character = following[:3].removesuffix(following[:3].lstrip(_CONTINUATION_BYTES))
+        block += end_of_character
+        pa.scalar(block).cast(pa.string())
+        yield block
+        block = following[len(end_of_character) :]
