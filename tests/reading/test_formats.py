@@ -65,14 +65,10 @@ FORMS = {
     "array.json": json.dumps(RECORDS, indent=1),
     "response.json": json.dumps({"total": 4, "data": {"reviews": RECORDS}}),
     "pandas.json": FRAME.to_json(),
-    "nested.jsonl": "\n".join(
-        json.dumps({"review": {"text": r["text"]}, "stars": r["rating"]}) for r in RECORDS
-    ),
+    "nested.jsonl": "\n".join(json.dumps({"review": {"text": r["text"]}, "stars": r["rating"]}) for r in RECORDS),
     "table.parquet": FRAME.to_parquet(),
     "table.parquet.gz": gzip.compress(FRAME.to_parquet()),
-    "book.xlsx": workbook(
-        [["About this export"]], [["Reviews"], [], ["Text", "Rating"], *FRAME.values.tolist()]
-    ),
+    "book.xlsx": workbook([["About this export"]], [["Reviews"], [], ["Text", "Rating"], *FRAME.values.tolist()]),
     "all.review": rows_of(
         "<review>\n<rating>\n{rating}.0\n</rating>\n<review_text>\n{text}\n</review_text>\n</review>\n"
     ),

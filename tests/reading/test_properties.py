@@ -53,9 +53,7 @@ def test_any_cells_give_one_row_each(values):
 @seeded
 @given(
     st.binary()
-    | st.lists(st.sampled_from([*',\t\n"{}[]:1\\\0é ', "text", '"text"', "null"]))
-    .map("".join)
-    .map(str.encode)
+    | st.lists(st.sampled_from([*',\t\n"{}[]:1\\\0é ', "text", '"text"', "null"])).map("".join).map(str.encode)
 )
 def test_any_bytes_raise_no_error_but_ours(folder, suffix, content):
     path = folder / f"noise.{suffix}"

@@ -96,6 +96,6 @@ def test_ambiguous_dates_are_left_out_until_the_order_is_given():
     dates = ["01/02/2021", "03/04/2021"]
     unsure = column("date", dates)
     assert unsure.table.date.isna().all()
-    assert "--set input.day_first=true" in unsure.notes[0]
+    assert "--set day_first=true" in unsure.notes[0]
     assert column("date", dates, day_first=True).table.date[0] == pd.Timestamp(2021, 2, 1)
     assert column("date", dates, day_first=False).table.date[0] == pd.Timestamp(2021, 1, 2)

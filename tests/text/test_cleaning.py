@@ -63,9 +63,7 @@ def test_the_writers_own_text_is_untouched(text):
     assert cleaned(text) == text
 
 
-@pytest.mark.parametrize(
-    "text", [None, " ", "nan", "NULL", " N/A ", "#N/A", "None", "#NAME?", "<NA>", "<br>"]
-)
+@pytest.mark.parametrize("text", [None, " ", "nan", "NULL", " N/A ", "#N/A", "None", "#NAME?", "<NA>", "<br>"])
 def test_missing_values_become_empty(text):
     assert cleaned(text) == ""
 

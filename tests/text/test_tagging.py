@@ -41,11 +41,7 @@ def test_changing_a_result_does_not_change_the_cache():
 
 
 @settings(derandomize=True, deadline=None)
-@given(
-    st.lists(st.sampled_from(["can't", "'s", " ", "U.S.", "-", "that ", "to "]) | st.text(max_size=4)).map(
-        "".join
-    )
-)
+@given(st.lists(st.sampled_from(["can't", "'s", " ", "U.S.", "-", "that ", "to "]) | st.text(max_size=4)).map("".join))
 def test_join_restores_the_sentence(text):
     assert join(tag(text)) == " ".join(text.split())
 

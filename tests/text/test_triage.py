@@ -17,9 +17,7 @@ def test_reviews_with_no_content_word_are_empty_and_never_copies():
 
 
 def test_copies_have_the_same_words_in_the_same_order():
-    status, original = triaged(
-        ["It's good, not bad.", "Its bad not good", "its GOOD - not bad!!!", "Its good"]
-    )
+    status, original = triaged(["It's good, not bad.", "Its bad not good", "its GOOD - not bad!!!", "Its good"])
     assert status == [Status.OK, Status.OK, Status.DUPLICATE, Status.OK]
     assert original == [0, 1, 0, 3]
 
@@ -71,6 +69,4 @@ def test_every_copy_points_back_to_a_usable_review(texts):
     status, original = triaged(texts)
     assert len(status) == len(original) == len(texts)
     for row, first in enumerate(original):
-        assert (
-            (first < row and status[first] == Status.OK) if status[row] == Status.DUPLICATE else first == row
-        )
+        assert (first < row and status[first] == Status.OK) if status[row] == Status.DUPLICATE else first == row

@@ -36,9 +36,7 @@ def blank_missing(strings: pd.Series) -> pd.Series:
     """Missing values become "". Batch by batch, so that batches without any are not copied."""
     batches = pa.table({"text": pa.array(strings), "missing": is_missing(strings).to_numpy()}).to_batches()
     chunks = [pc.if_else(missing, "", text) if missing.true_count else text for text, missing in batches]
-    return pd.Series(
-        pd.arrays.ArrowStringArray(pa.chunked_array(chunks, pa.large_string())), index=strings.index
-    )
+    return pd.Series(pd.arrays.ArrowStringArray(pa.chunked_array(chunks, pa.large_string())), index=strings.index)
 
 
 def present(values: pd.Series) -> pd.Series:

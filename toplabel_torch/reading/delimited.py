@@ -78,9 +78,7 @@ def _detect(sample: str) -> Dialect:
         raise InputError("its separator and quoting are unclear; save it again as ordinary CSV")
     # Quotes may first be needed after the sample. Only tab-separated files commonly do without them.
     quoted = found.delimiter != "\t" or found.quotechar == '"'
-    return Dialect(
-        found.delimiter or ",", '"' if quoted else None, "\\" if found.escapechar == "\\" else None
-    )
+    return Dialect(found.delimiter or ",", '"' if quoted else None, "\\" if found.escapechar == "\\" else None)
 
 
 def _whole_records(blocks: Iterable[bytes], dialect: Dialect) -> Iterator[bytes]:

@@ -92,6 +92,4 @@ def _is_record(row: Row, below: Sequence[Row]) -> bool:
 def _is_survey_header(row: Row, names: Row) -> bool:
     """Qualtrics and SurveyMonkey put questions and import ids below the column names."""
     repeats = sum(plain(cell) == plain(name) != "" for cell, name in zip(row, names, strict=False))
-    return repeats >= 2 or any(
-        cell.startswith('{"ImportId"') or cell == "Open-Ended Response" for cell in row
-    )
+    return repeats >= 2 or any(cell.startswith('{"ImportId"') or cell == "Open-Ended Response" for cell in row)

@@ -33,8 +33,7 @@ def read_lexicon(path: str | Path) -> dict[str, float]:
         for word, polarity in _entries(Path(path)):
             if not _signs(polarity):
                 raise InputError(
-                    f"the polarity of {word[:40]!r} is {polarity[:40]!r}; "
-                    "use positive, negative, neutral or a number"
+                    f"the polarity of {word[:40]!r} is {polarity[:40]!r}; use positive, negative, neutral or a number"
                 )
             signs[_folded(word)].update(_signs(polarity))
         lexicon = {word: found.pop() for word, found in signs.items() if len(found) == 1}
@@ -95,9 +94,7 @@ def _word_and_polarity(columns: list[list[str]]) -> tuple[list[str], list[str]]:
             is_polar = 2 * sum(bool(_signs(cell)) for cell in cells) > len(cells)
             (polar if is_polar else other).append(column)
     if not polar or not other:
-        raise InputError(
-            "a lexicon needs a column of words and one of polarities (positive, negative, or numbers)"
-        )
+        raise InputError("a lexicon needs a column of words and one of polarities (positive, negative, or numbers)")
     words = max(other, key=lambda column: plain(column[0]) in _WORD_NAMES)
     # Row numbers are not polarities, so a column of both signs comes before one of a single sign.
     polarities = max(polar, key=lambda c: (plain(c[0]) in _POLARITY_NAMES, (-1.0,) in map(_signs, c)))

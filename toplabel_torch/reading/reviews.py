@@ -104,9 +104,7 @@ def _assign_roles(
 def _with_nested_fields(frame: pd.DataFrame) -> pd.DataFrame:
     """{"review": {"text": ...}} gains the column 'review.text'."""
     nested = [
-        frame_from_records([value if isinstance(value, dict) else {} for value in values]).add_prefix(
-            f"{name}."
-        )
+        frame_from_records([value if isinstance(value, dict) else {} for value in values]).add_prefix(f"{name}.")
         for name, values in frame.items()
         if values.dtype == object and any(isinstance(value, dict) for value in values)
     ]
@@ -119,8 +117,7 @@ def _text(values: pd.Series) -> pd.Series:
     lengths = text.str.len().fillna(0)
     if lengths.max() > MAX_REVIEW_CHARACTERS:
         raise InputError(
-            f"review {lengths.idxmax() + 1:,} has {lengths.max():,} characters; "
-            f"the limit is {MAX_REVIEW_CHARACTERS:,}"
+            f"review {lengths.idxmax() + 1:,} has {lengths.max():,} characters; the limit is {MAX_REVIEW_CHARACTERS:,}"
         )
     return blank_missing(text)
 
@@ -137,7 +134,7 @@ def _dates(values: pd.Series, day_first: bool | None, notes: list[str]) -> pd.Se
     except AmbiguousDatesError as example:
         notes.append(
             f"Dates are left out: '{example}' in {values.name!r} could be day-first or month-first. "
-            "Say which with --set input.day_first=true or --set input.day_first=false."
+            "Say which with --set day_first=true or --set day_first=false."
         )
         return _no_dates(values.index)
     _note_unusable(values, dates, "dates", notes)
@@ -166,9 +163,7 @@ def _join(parts: list[tuple[object, Reviews]]) -> Reviews:
     notes = [f"{name}: {note}" for name, part in parts for note in part.notes]
     for name, part in filled:
         if part.columns != columns:
-            used = ", ".join(
-                f"{role} from {column!r}" for role, column in vars(part.columns).items() if column
-            )
+            used = ", ".join(f"{role} from {column!r}" for role, column in vars(part.columns).items() if column)
             notes.append(f"{name}: Took {used}.")
     tops = pd.Series([part.table["rating"].max() for _, part in filled])
     if tops.min() <= 5 < tops.max():

@@ -91,9 +91,7 @@ def _as_utf8(blocks: Iterator[bytes]) -> Iterator[bytes]:
         yield block
     else:
         return
-    encoding = chardet.detect(block, max_bytes=BLOCK_BYTES, include_encodings=ENCODINGS, compat_names=False)[
-        "encoding"
-    ]
+    encoding = chardet.detect(block, max_bytes=BLOCK_BYTES, include_encodings=ENCODINGS, compat_names=False)["encoding"]
     if encoding is None:
         raise InputError("it holds binary data, not text")
     try:

@@ -90,9 +90,7 @@ def _unescape(text: str) -> str:
 
     def character(entity: re.Match[str]) -> str:
         name = entity[1]
-        return (
-            html.unescape(f"&{name};") if name[0] == "#" else html.entities.html5.get(f"{name};", entity[0])
-        )
+        return html.unescape(f"&{name};") if name[0] == "#" else html.entities.html5.get(f"{name};", entity[0])
 
     return re.sub(_ENTITY, character, text)
 

@@ -13,9 +13,7 @@ _CUT = "\x00"
 _POSSIBLE_END = r"""[.!?](?: [.!?])*["')\]]*(?: ?[\p{So}\p{Sk}\x{fe0f}\x{200d}])*[ \t]+\n*|\n+|[。！？]+"""
 
 # The optional space before a stop is for tokenised text: "mr . grant".
-_LEADS_IN = (
-    r"(?i)\b(?:mr|mrs|ms|dr|prof|mt|vs|v|cf|approx|appx|esp|incl|e ?\. ?g|i ?\. ?e|eg|ie|p\.s|a\.k\.a) ?\. +$"
-)
+_LEADS_IN = r"(?i)\b(?:mr|mrs|ms|dr|prof|mt|vs|v|cf|approx|appx|esp|incl|e ?\. ?g|i ?\. ?e|eg|ie|p\.s|a\.k\.a) ?\. +$"
 _NAME_PART = r"(?:^|[ .(])(?:[A-HJ-Z]|(?i:st|ste|ft|jr|sr|lt|sgt|capt|col|gen|bros))\. +$"
 _ABBREVIATION = (
     r"(?i)(?:^|[^\pL'])(?:[a-z]|etc|ect|[ap]m|mins?|hrs?|secs?|yrs?|mos?|wks?|oz|lbs?|qts?|gal|tsp|tbsp|sq|ft"

@@ -178,9 +178,7 @@ class _Context:
             bare = self.next_tag in _CLAUSE_EDGES and not self.determined and self.word not in _LINKING
             return not self.verb_before and not bare and self._is_predicate()
         if self.head_tag in (".", ":", ",", "CC") and self.next_tag not in _FINITE:
-            coordinated = (
-                self.head_tag == "CC" and self.last_verb_tag == "VBZ" and self.next_tag in ("RB", "JJ")
-            )
+            coordinated = self.head_tag == "CC" and self.last_verb_tag == "VBZ" and self.next_tag in ("RB", "JJ")
             return self.word in _LINKING or self.next_tag in _OBJECT_STARTS or coordinated
         return False
 

@@ -65,9 +65,7 @@ def _analyse(runs: pa.Array) -> pa.ListArray:
     tokens = pc.replace_substring(tokens.filter(real), "—", "-")
     negation = pc.index_in(tokens, pc.replace_substring(_NEGATIONS, "'", ""))
     tokens = pc.coalesce(_NEGATIONS.take(negation), tokens)
-    return pa.LargeListArray.from_arrays(
-        offsets_of(real)[lists.offsets.to_numpy()], tokens.dictionary_encode()
-    )
+    return pa.LargeListArray.from_arrays(offsets_of(real)[lists.offsets.to_numpy()], tokens.dictionary_encode())
 
 
 def _space_out(runs: pa.Array) -> pa.Array:

@@ -30,9 +30,7 @@ def triage(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
     Only a review that would be OK can be a DUPLICATE; every other review is its own original.
     """
     content, *language = _totals(tokens, np.array([_evidence(word) for word in tokens.words]).reshape(-1, 6))
-    status = np.select(
-        [_is_foreign(*language), content == 0], [Status.OTHER_LANGUAGE, Status.EMPTY], Status.OK
-    )
+    status = np.select([_is_foreign(*language), content == 0], [Status.OTHER_LANGUAGE, Status.EMPTY], Status.OK)
     rows = np.arange(len(status))
     original = np.where(status == Status.OK, _first_copies(tokens), rows)
     status[original != rows] = Status.DUPLICATE
@@ -69,10 +67,7 @@ def _first_copies(tokens: Tokens) -> np.ndarray:
     """The first row with the same words in the same order. Digests keep the table small."""
     spellings: dict[str, int] = {}
     keys = np.array(
-        [
-            -1 if w in PUNCTUATION else spellings.setdefault(w.replace("'", ""), i)
-            for i, w in enumerate(tokens.words)
-        ],
+        [-1 if w in PUNCTUATION else spellings.setdefault(w.replace("'", ""), i) for i, w in enumerate(tokens.words)],
         np.int32,
     )
     first: dict[bytes, int] = {}

@@ -41,9 +41,7 @@ def _lexicon() -> dict[str, str]:
 def usual_tag(word: str, *, capital_counts: bool) -> str:
     """The word's likeliest tag. A capital means nothing at the start of a sentence or in a headline."""
     if not any(map(str.isalnum, word)):
-        return (
-            ":" if word.startswith("..") else next((tag for tag in _MARKS if word[0] in _MARKS[tag]), "SYM")
-        )
+        return ":" if word.startswith("..") else next((tag for tag in _MARKS if word[0] in _MARKS[tag]), "SYM")
     if not any(map(str.isalpha, word)):  # To the tweets in the lexicon, "4" is "for".
         return "CD"
     lexicon, lower = _lexicon(), word.lower().replace("’", "'")

@@ -1,0 +1,3 @@
+from toplabel_torch.cli import main
+
+main()

@@ -1,0 +1,50 @@
+"""Runs the stages that the settings name: read, prepare, fit, label."""
+
+from importlib import import_module
+from os import PathLike
+from typing import Any
+
+from toplabel_torch.errors import InputError
+from toplabel_torch.intake import take_in
+from toplabel_torch.jst.kernels import choose_backend
+from toplabel_torch.labelers import check_methods, labeler
+from toplabel_torch.models.filing import Fitted
+from toplabel_torch.models.inference import Inference
+from toplabel_torch.progress import Progress
+from toplabel_torch.reading import ReviewSource, read_lexicon
+from toplabel_torch.result import Result
+from toplabel_torch.settings import Settings, load_settings
+from toplabel_torch.tables import document_table, sentence_table
+from toplabel_torch.text.lexicon import default_lexicon
+from toplabel_torch.text.triage import Status
+
+MIN_REVIEWS = 20
+
+
+def analyze(
+    reviews: ReviewSource, config: str | PathLike[str] = "default", *, progress: bool = True, **settings: Any
+) -> Result:
+    """Find and label what customers love and hate.
+
+    `reviews` is a path, a list of `Path`s, a DataFrame, a Series or an iterable of strings. `config` names a
+    bundled config or a TOML file, and any other keyword, such as `topics` or `seed`, overrides a setting.
+    """
+    return run(reviews, load_settings(config, **settings), Progress(progress))
+
+
+def run(reviews: ReviewSource, settings: Settings, progress: Progress) -> Result:
+    check_methods(settings.methods)
+    inference = Inference(settings, choose_backend(settings.device, settings.kernel), progress)
+    lexicon = read_lexicon(settings.lexicon) if settings.lexicon else default_lexicon()
+    corpus = take_in(reviews, settings, progress)
+    if (usable := (corpus.reviews["status"] == Status.OK).sum()) < MIN_REVIEWS:
+        raise InputError(f"Too few reviews to model: {usable} are usable and distinct, and it takes {MIN_REVIEWS}.")
+    fitted: Fitted = import_module(f"toplabel_torch.models.{settings.model}").fit(corpus, lexicon, inference)
+    labels = {}
+    for method in settings.methods:
+        with progress.stage(f"Labelling by {method}"):
+            labels[method] = labeler(method)(fitted.topics, settings)
+    return Result(
+        sentence_table(corpus, fitted.filing), document_table(corpus, fitted.filing),
+        fitted.topics, labels, fitted.filer, settings, fitted.trace, progress.notes,
+    )  # fmt: skip

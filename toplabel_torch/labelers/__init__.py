@@ -1,0 +1,26 @@
+"""The label methods, by name. A method's module is imported when it is first used."""
+
+from collections.abc import Iterable
+from importlib import import_module
+
+from toplabel_torch.errors import SettingsError
+from toplabel_torch.records import Labeler
+
+METHODS = {
+    "sentence": "extractive.sentence",
+    "sent-label": "extractive.sent_label",
+    "top-prob": "extractive.top_prob",
+    "centroid": "extractive.centroid",
+}
+
+
+def check_methods(methods: Iterable[str]) -> None:
+    for method in methods:
+        if method not in METHODS:
+            raise SettingsError(f"Unknown label method {method!r}. The methods are {', '.join(METHODS)}.")
+
+
+def labeler(method: str) -> Labeler:
+    check_methods([method])
+    module, _, function = METHODS[method].rpartition(".")
+    return getattr(import_module(f"{__name__}.{module}"), function)

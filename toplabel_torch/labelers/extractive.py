@@ -1,0 +1,49 @@
+"""Labels that quote one sentence: Sent-label and its baselines (Barawi et al., sections 3.3 and 4.3)."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from toplabel_torch.records import Label, Sentence, Topic
+from toplabel_torch.settings import Settings
+
+LABELS = 5
+
+
+def sentence(topics: Sequence[Topic], settings: Settings) -> list[list[Label]]:
+    """The member that the model ranks first."""
+    return [quote(topic.sentences) for topic in topics]
+
+
+def sent_label(topics: Sequence[Topic], settings: Settings) -> list[list[Label]]:
+    """Eq. 9."""
+    return [quote(topic.covering) for topic in topics]
+
+
+def top_prob(topics: Sequence[Topic], settings: Settings) -> list[list[Label]]:
+    """The sentence with the highest p(sentence | l, z)."""
+    return [quote(topic.relevant) for topic in topics]
+
+
+def centroid(topics: Sequence[Topic], settings: Settings) -> list[list[Label]]:
+    """Of the 150 most relevant sentences, the one with the highest summed cosine to the others."""
+    return [quote(_most_central_first(topic.relevant)) for topic in topics]
+
+
+def _most_central_first(sentences: Sequence[Sentence]) -> list[Sentence]:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    if not sentences:
+        return []
+    vectors = TfidfVectorizer(use_idf=False).fit_transform(sentence.text for sentence in sentences)
+    closeness = (vectors @ vectors.T).toarray().sum(1)
+    return [sentences[i] for i in (-closeness).argsort(kind="stable")]
+
+
+def quote(ranked: Iterable[Sentence]) -> list[Label]:
+    """The first few, less those that repeat an earlier one's words."""
+    labels: dict[str, Label] = {}
+    for candidate in ranked:
+        labels.setdefault(re.sub(r"\W", "", candidate.text.lower()), Label.quoting(candidate))
+        if len(labels) == LABELS:
+            break
+    return [*labels.values()]
