@@ -35,7 +35,10 @@ def analyze(
 def run(reviews: ReviewSource, settings: Settings, progress: Progress) -> Result:
     check_methods(settings.methods)
     inference = Inference(settings, choose_backend(settings.device, settings.kernel), progress)
-    lexicon = read_lexicon(settings.lexicon) if settings.lexicon else default_lexicon()
+    lexicon = read_lexicon(settings.lexicon) if settings.lexicon else {}
+    # The paper takes the one lexicon that it is given. The default model adds it to what it knows.
+    if not (lexicon and settings.model == "paper"):
+        lexicon = default_lexicon() | lexicon
     corpus = take_in(reviews, settings, progress)
     if (usable := (corpus.reviews["status"] == Status.OK).sum()) < MIN_REVIEWS:
         raise InputError(f"Too few reviews to model: {usable} are usable and distinct, and it takes {MIN_REVIEWS}.")

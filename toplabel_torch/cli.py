@@ -30,7 +30,7 @@ Column = Annotated[str | None, Option(metavar="C", help="Found by name unless gi
 @app.command()
 def demo(output: Output) -> None:
     """Run on the bundled sample: 320 model-written reviews of headphones."""
-    run([DEMO_REVIEWS], output, config="paper")
+    run([DEMO_REVIEWS], output)
 
 
 @app.command()
@@ -39,7 +39,7 @@ def run(
     output: Output,
     config: Config = "default",
     assignments: Assignments = None,
-    topics: Annotated[str | None, Option(metavar="N", help="For each sentiment; 10 unless set.")] = None,
+    topics: Annotated[str | None, Option(metavar="N|auto", help="For each sentiment; 10 unless set.")] = None,
     neutral: Annotated[bool, Option("--neutral", help="Add a third, neutral sentiment.")] = False,
     sweeps: Annotated[int | None, Option(metavar="N")] = None,
     seed: Annotated[int | None, Option(metavar="N")] = None,

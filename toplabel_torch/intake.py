@@ -23,7 +23,7 @@ def take_in(source: ReviewSource, settings: Settings, progress: Progress) -> Cor
     for note in (f"Read {len(reviews.table):,} reviews: {chosen}.", *reviews.notes):
         progress.note(note)
     with progress.stage("Splitting sentences"):
-        corpus = prepare(reviews.table)
+        corpus = prepare(reviews.table, clauses=settings.model == "opinions")
 
     counts = np.bincount(corpus.reviews["status"], minlength=len(Status))
     set_aside = ", ".join(f"{counts[status]:,} {why}" for status, why in SET_ASIDE.items() if counts[status])

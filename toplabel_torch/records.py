@@ -34,6 +34,7 @@ class Topic(Cluster):
 
     sentiment: str
     words: dict[str, float]  # The top words, best first, each with its phi.
+    coherence: float  # The mean NPMI of the pairs of its top ten words.
     relevant: tuple[Sentence, ...]  # The best of the corpus by Barawi's Eq. 2.
     covering: tuple[Sentence, ...]  # The best of the corpus by Eq. 5.
 

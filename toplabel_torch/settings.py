@@ -31,7 +31,7 @@ class Settings(BaseModel):
     day_first: bool | None = None
     lexicon: Path | None = None
 
-    topics: Annotated[int, Field(ge=1, le=MAX_TOPICS_A_SENTIMENT)]
+    topics: Annotated[int, Field(ge=1, le=MAX_TOPICS_A_SENTIMENT)] | Literal["auto"]
     neutral: bool
     sweeps: Count
     seed: Count
@@ -47,6 +47,14 @@ class Settings(BaseModel):
     lexicon_factors: tuple[Positive, Annotated[float, Field(ge=0, le=1)]]
     alpha_every: Count
     literal_relevance: bool
+
+    max_clauses: Annotated[int, Field(ge=100)]
+
+    neural: bool
+    neural_sample: Annotated[int, Field(ge=100)]
+    polarity_model: str
+    review_model: str
+    embedding_model: str
 
     methods: tuple[str, ...]
 

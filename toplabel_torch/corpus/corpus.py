@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from toplabel_torch.text.clauses import split_clauses
 from toplabel_torch.text.cleaning import clean
 from toplabel_torch.text.splitting import split_sentences
 from toplabel_torch.text.tokens import Tokens, tokenize
@@ -34,10 +35,12 @@ class Corpus:
         return np.searchsorted(self.rows, np.arange(len(self.reviews) + 1))
 
 
-def prepare(reviews: pd.DataFrame) -> Corpus:
+def prepare(reviews: pd.DataFrame, clauses: bool = False) -> Corpus:
     """Takes the text and title columns out of `reviews`, so that a large corpus is not held twice."""
     texts = _with_titles(clean(pa.array(reviews.pop("text"))), clean(pa.array(reviews.pop("title"))))
     rows, texts = split_sentences(texts)
+    if clauses:
+        rows, texts = split_clauses(rows, texts)
     corpus = Corpus(reviews, rows, texts, tokenize(texts))
     status, original = triage(replace(corpus.tokens, offsets=corpus.tokens.offsets[corpus.first_sentences]))
     return replace(corpus, reviews=reviews.assign(status=status, original=original))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 import torch
+from scipy.sparse import csr_array
 from Stemmer import Stemmer
 from torch import Tensor
 
@@ -62,6 +63,14 @@ class Vocabulary:
         """(words,): 0 for praise, 1 for blame, else NO_LABEL."""
         polarity = np.array([lexicon.get(word, 0) for word in self.words])
         return torch.from_numpy(np.select([polarity > 0, polarity < 0], [0, 1], NO_LABEL))
+
+
+def as_matrix(documents: Documents, n_words: int) -> csr_array:
+    """(documents, words), with an entry of one for each token. It shares the documents' memory."""
+    offsets = documents.offsets.int() if len(documents.words) < 2**31 else documents.offsets
+    return csr_array(
+        (np.ones(len(documents.words), np.float32), documents.words.numpy(), offsets.numpy()), (len(documents), n_words)
+    )
 
 
 def token_counts(tokens: Tokens, usable: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ from toplabel_torch.errors import SettingsError
 from toplabel_torch.records import Labeler
 
 METHODS = {
-    "sentence": "extractive.sentence",
+    "sentence": "sentence.sentence",
     "sent-label": "extractive.sent_label",
     "top-prob": "extractive.top_prob",
     "centroid": "extractive.centroid",

@@ -9,11 +9,6 @@ from toplabel_torch.settings import Settings
 LABELS = 5
 
 
-def sentence(topics: Sequence[Topic], settings: Settings) -> list[list[Label]]:
-    """The member that the model ranks first."""
-    return [quote(topic.sentences) for topic in topics]
-
-
 def sent_label(topics: Sequence[Topic], settings: Settings) -> list[list[Label]]:
     """Eq. 9."""
     return [quote(topic.covering) for topic in topics]

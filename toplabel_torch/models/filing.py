@@ -16,6 +16,7 @@ NO_TOPIC = -1
 class Filing:
     topics: np.ndarray  # (sentences,): a topic's id, or NO_TOPIC
     polarity: np.ndarray  # (reviews,): above zero for praise
+    expected: np.ndarray  # (sentences,): those that should have a topic, such as opinions and not plain facts
 
 
 class Filer(Protocol):

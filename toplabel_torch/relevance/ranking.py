@@ -88,7 +88,7 @@ class SentenceRanker:
         device = self.phi.device
         max_rows = max(1, CHUNK_CELLS[device.type] // self.phi.shape[1])
         # The posterior takes a row for each token.
-        max_tokens = CHUNK_CELLS[device.type] if self.shares is None else max_rows
+        max_tokens = CHUNK_CELLS[device.type] if self.shares is None or self.topics is not None else max_rows
         for rows, tokens, chunk in self.sentences.chunks(max_tokens, max_rows):
             chunk = chunk.to(device)
             topics = None if self.topics is None else self.topics[tokens].to(device)

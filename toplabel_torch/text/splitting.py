@@ -8,7 +8,7 @@ from toplabel_torch.text.chunks import each, map_chunks, matches, update
 
 MAX_WORDS = 80
 
-_CUT = "\x00"
+CUT = "\x00"
 # Emoji after a stop belong to the sentence that they follow.
 _POSSIBLE_END = r"""[.!?](?: [.!?])*["')\]]*(?: ?[\p{So}\p{Sk}\x{fe0f}\x{200d}])*[ \t]+\n*|\n+|[。！？]+"""
 
@@ -40,17 +40,18 @@ def split_sentences(texts: pa.Array) -> tuple[np.ndarray, pa.Array]:
 
 
 def _split_chunk(texts: pa.Array, first_row: int) -> tuple[np.ndarray, pa.Array]:
-    marked = pc.replace_substring_regex(texts, _POSSIBLE_END, rf"\0{_CUT}")
-    rows, pieces = _cut(marked, np.arange(first_row, first_row + len(texts)))
+    marked = pc.replace_substring_regex(texts, _POSSIBLE_END, rf"\0{CUT}")
+    rows, pieces = cut(marked, np.arange(first_row, first_row + len(texts)))
     starts = np.flatnonzero(~_continues(pieces, rows))
     groups = pa.LargeListArray.from_arrays(np.append(starts, len(pieces)), pieces)
     sentences = pc.utf8_trim_whitespace(pc.binary_join(groups, pa.scalar("", pieces.type)))
     sentences = update(sentences, _may_run_on(sentences), each(_mark_run_on))
-    return _cut(sentences, rows[starts])
+    return cut(sentences, rows[starts])
 
 
-def _cut(texts: pa.Array, rows: np.ndarray) -> tuple[np.ndarray, pa.Array]:
-    lists = pc.split_pattern(texts, _CUT)
+def cut(texts: pa.Array, rows: np.ndarray) -> tuple[np.ndarray, pa.Array]:
+    """Split at each CUT mark, giving every piece its row."""
+    lists = pc.split_pattern(texts, CUT)
     pieces = lists.flatten()
     filled = pc.binary_length(pieces).to_numpy() > 0
     return rows[pc.list_parent_indices(lists).to_numpy()][filled], pieces.filter(filled)
@@ -90,7 +91,7 @@ def _mark_run_on(sentence: str) -> str:
         end = max(places, key=lambda place: (_pause(words[place - 1], words[place]), place))
         pieces.append(" ".join(words[start:end]))
         start = end
-    return _CUT.join([*pieces, " ".join(words[start:])])
+    return CUT.join([*pieces, " ".join(words[start:])])
 
 
 def _pause(before: str, after: str) -> int:

@@ -7,9 +7,9 @@ inlined = njit(forceinline=True, error_model="numpy", fastmath={"contract"})
 
 LOG_2 = np.log(2)
 # Taylor coefficients, highest power first. On the ranges used, each is exact to float32's precision.
-ATANH = tuple(np.float32([2 / 9, 2 / 7, 2 / 5, 2 / 3, 2]))
-EXP = tuple(np.float32([1 / 5040, 1 / 720, 1 / 120, 1 / 24, 1 / 6, 1 / 2, 1, 1]))
-SIN = tuple(np.float32([-1 / 39916800, 1 / 362880, -1 / 5040, 1 / 120, -1 / 6, 1]))
+ATANH = tuple(map(np.float32, [2 / 9, 2 / 7, 2 / 5, 2 / 3, 2]))
+EXP = tuple(map(np.float32, [1 / 5040, 1 / 720, 1 / 120, 1 / 24, 1 / 6, 1 / 2, 1, 1]))
+SIN = tuple(map(np.float32, [-1 / 39916800, 1 / 362880, -1 / 5040, 1 / 120, -1 / 6, 1]))
 ROOT_HALF_BITS = np.float32(0.5**0.5).view(np.int32)
 
 

@@ -1,0 +1,83 @@
+"""The `sentence` label: a real sentence that is typical, stands alone, and differs from the other labels."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from toplabel_torch.labelers.extractive import quote
+from toplabel_torch.records import Cluster, Label, Sentence, Topic
+from toplabel_torch.settings import Settings
+from toplabel_torch.text.stopwords import word_set
+from toplabel_torch.text.tagging import Word, tag
+from toplabel_torch.text.vectors import unit, word_vectors
+
+CANDIDATES = 120
+SAME_POINT = 0.6  # The cosine above which a sentence starts to repeat another topic's label.
+
+_LEANS_BACK = word_set(
+    "also although and anyway because besides but consequently either except however instead or otherwise plus so then"
+    " though unfortunately whereas which yet"
+)
+_VAGUE = word_set("he her him his she")
+_FINITE = word_set("MD VBD VBP VBZ")
+
+
+def sentence(clusters: Sequence[Cluster], settings: Settings) -> list[list[Label]]:
+    """Under the paper's model this is Sent-label. Otherwise earlier clusters choose first."""
+    if settings.model == "paper":
+        return [
+            quote(cluster.sentences if isinstance(cluster, Topic) else _by_typicality(cluster)) for cluster in clusters
+        ]
+    taken: list[np.ndarray] = []
+    labels = []
+    for cluster in clusters:
+        candidates = (cluster.sentences if isinstance(cluster, Topic) else _by_typicality(cluster))[:CANDIDATES]
+        vectors = unit(word_vectors([candidate.text.lower() for candidate in candidates]))
+        subjects = set([*cluster.words][:4]) if isinstance(cluster, Topic) else set()
+        scores = np.array([candidate.score + form_score(tag(candidate.text), subjects) for candidate in candidates])
+        if taken and isinstance(cluster, Topic):
+            scores -= np.maximum((vectors @ np.stack(taken).T).max(1) - SAME_POINT, 0)
+        order = np.argsort(-scores, kind="stable")
+        taken.extend(vectors[order[:1]])
+        labels.append(quote(candidates[i] for i in order))
+    return labels
+
+
+def _by_typicality(cluster: Cluster) -> Sequence[Sentence]:
+    """A user's cluster comes unranked: the nearest to its centre go first, and long ones pay for their length."""
+    vectors = unit(word_vectors([member.text.lower() for member in cluster.sentences]))
+    lengths = np.array([len(member.text.split()) for member in cluster.sentences])
+    scores = vectors @ unit(vectors.sum(0)) - 0.015 * np.maximum(lengths - 8, 0) - 0.1 * np.maximum(4 - lengths, 0)
+    return [replace(cluster.sentences[i], score=scores[i]) for i in np.argsort(-scores, kind="stable")]
+
+
+def form_score(words: Sequence[Word], subjects: set[str]) -> float:
+    """Zero for a whole, plain statement that names one of `subjects`; less for each way that it falls short."""
+    if not words:
+        return -1.0
+    texts, tags = [word.text.lower() for word in words], [word.tag for word in words]
+    plain = " ".join(texts)
+    faults = (
+        (0.30, texts[0] in _LEANS_BACK or not texts[0][0].isalpha()),
+        (0.25, texts[-1] in (",", ";", ":", "-")),
+        (0.25, "?" in plain),
+        (0.10, _FINITE.isdisjoint(tags)),
+        (0.10, not any(t.startswith("NN") for t in tags)),
+        (0.10, bool(subjects) and {part for subject in subjects for part in subject.split()[-1:]}.isdisjoint(texts)),
+        (0.06, not _VAGUE.isdisjoint(texts)),
+        (0.05, texts[0] in ("it", "they")),
+        (0.05, any(word.tag.startswith("NNP") for word in words[1:])),
+        (0.15, any(word.text.isupper() and len(word.text) > 3 for word in words)),
+        (0.15, words[0].text.islower()),
+        (0.05, tags[-1] != "."),
+        (0.10, sum(word.text[0].isupper() for word in words) > max(2, len(words) / 2)),
+        (0.06, bool(re.search(r'[()"*/]|\.\.|!!', plain))),
+        (
+            0.10,
+            bool(re.search(r"\b(?:if|but|except|also|either|other|another|even|still|only|pretty)\b|too [.!]", plain)),
+        ),
+        (0.006 * len(words), True),
+    )
+    return -sum(cost for cost, found in faults if found)

@@ -1,0 +1,84 @@
+"""Hugging Face models behind small batched functions. The only module that imports transformers."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from toplabel_torch.errors import SettingsError
+
+MAX_TOKENS = 128
+BATCH_TOKENS = {"cpu": 2048, "cuda": 32768}
+
+
+@cache
+def _load(name: str, head: str, device: str) -> tuple[Any, Any]:
+    try:
+        import transformers
+    except ImportError:
+        raise SettingsError(
+            "Transformer models need the 'neural' extra: pip install 'toplabel_torch[neural]'."
+        ) from None
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+        model = getattr(transformers, f"AutoModel{head}").from_pretrained(name)
+    except (OSError, ValueError) as error:
+        raise SettingsError(f"Cannot load the model {name!r}: {str(error).splitlines()[0]}") from None
+    tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
+    return tokenizer, model.to(device, torch.float32 if device == "cpu" else torch.float16).eval()
+
+
+class Transformer:
+    """A model by its hub name or folder. It is loaded once for each process and device."""
+
+    head = ""
+
+    def __init__(self, name: str, device: str = "auto") -> None:
+        self.device = torch.device(device if device != "auto" else "cuda" if torch.cuda.is_available() else "cpu")
+        self.tokenizer, self.model = _load(name, self.head, str(self.device))
+
+    @torch.no_grad()
+    def _map(self, read: Callable[[Any, Any], Tensor], *columns: Sequence[str]) -> Tensor:
+        """A row for each text or pair, from `read(inputs, outputs)`. Batches hold texts of like length."""
+        encoded = self.tokenizer(*map(list, columns), truncation=True, max_length=MAX_TOKENS)
+        lengths = torch.tensor([*map(len, encoded["input_ids"])])
+        order, parts = lengths.argsort(descending=True, stable=True), []
+        for rows in self._batches(order, lengths):
+            batch = {name: [values[row] for row in rows] for name, values in encoded.items()}
+            inputs = self.tokenizer.pad(batch, return_tensors="pt").to(self.device)
+            parts.append(read(inputs, self.model(**inputs)).float().cpu())
+        return torch.cat(parts)[order.argsort()]
+
+    def _batches(self, order: Tensor, lengths: Tensor) -> Iterator[list[int]]:
+        while len(order):
+            size = BATCH_TOKENS[self.device.type] // max(1, int(lengths[order[0]]))
+            yield order[:size].tolist()
+            order = order[size:]
+
+
+class Classifier(Transformer):
+    head = "ForSequenceClassification"
+
+    @property
+    def labels(self) -> list[str]:
+        """In the order of the columns, in lower case."""
+        names = self.model.config.id2label
+        return [names[column].lower() for column in range(len(names))]
+
+    def logits(self, *columns: Sequence[str]) -> Tensor:
+        """(texts, labels), for one column of texts or two of pairs."""
+        return self._map(lambda _, outputs: outputs.logits, *columns)
+
+
+class Encoder(Transformer):
+    def embed(self, texts: Sequence[str]) -> Tensor:
+        """(texts, width): the mean of the tokens' last states, at unit length."""
+
+        def pooled(inputs: Any, outputs: Any) -> Tensor:
+            return (outputs.last_hidden_state.float() * inputs["attention_mask"][:, :, None]).sum(1)
+
+        return torch.nn.functional.normalize(self._map(pooled, texts))
