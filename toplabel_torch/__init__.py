@@ -11,14 +11,30 @@ from toplabel_torch.errors import InputError, SettingsError, ToplabelError
 
 if TYPE_CHECKING:
     from toplabel_torch.analysis import analyze
+    from toplabel_torch.clusters import label_clusters
     from toplabel_torch.jst.estimator import JST
     from toplabel_torch.result import Result
     from toplabel_torch.settings import load_settings
 
 __version__ = "0.1.0"
-__all__ = ["JST", "InputError", "Result", "SettingsError", "ToplabelError", "analyze", "load_settings"]
+__all__ = [
+    "JST",
+    "InputError",
+    "Result",
+    "SettingsError",
+    "ToplabelError",
+    "analyze",
+    "label_clusters",
+    "load_settings",
+]
 
-_HOMES = {"analyze": "analysis", "JST": "jst.estimator", "Result": "result", "load_settings": "settings"}
+_HOMES = {
+    "analyze": "analysis",
+    "label_clusters": "clusters",
+    "JST": "jst.estimator",
+    "Result": "result",
+    "load_settings": "settings",
+}
 
 
 def __getattr__(name: str) -> Any:

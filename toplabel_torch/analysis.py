@@ -8,14 +8,14 @@ from toplabel_torch.errors import InputError
 from toplabel_torch.intake import take_in
 from toplabel_torch.jst.kernels import choose_backend
 from toplabel_torch.labelers import check_methods, labeler
+from toplabel_torch.models.external import lexicon_for
 from toplabel_torch.models.filing import Fitted
 from toplabel_torch.models.inference import Inference
 from toplabel_torch.progress import Progress
-from toplabel_torch.reading import ReviewSource, read_lexicon
+from toplabel_torch.reading import ReviewSource
 from toplabel_torch.result import Result
 from toplabel_torch.settings import Settings, load_settings
 from toplabel_torch.tables import document_table, sentence_table
-from toplabel_torch.text.lexicon import default_lexicon
 from toplabel_torch.text.triage import Status
 
 MIN_REVIEWS = 20
@@ -35,10 +35,7 @@ def analyze(
 def run(reviews: ReviewSource, settings: Settings, progress: Progress) -> Result:
     check_methods(settings.methods)
     inference = Inference(settings, choose_backend(settings.device, settings.kernel), progress)
-    lexicon = read_lexicon(settings.lexicon) if settings.lexicon else {}
-    # The paper takes the one lexicon that it is given. The default model adds it to what it knows.
-    if not (lexicon and settings.model == "paper"):
-        lexicon = default_lexicon() | lexicon
+    lexicon = lexicon_for(settings)
     corpus = take_in(reviews, settings, progress)
     if (usable := (corpus.reviews["status"] == Status.OK).sum()) < MIN_REVIEWS:
         raise InputError(f"Too few reviews to model: {usable} are usable and distinct, and it takes {MIN_REVIEWS}.")

@@ -1,5 +1,6 @@
 """The command line: arguments in, exit status out. Each command imports what it needs, to keep --help quick."""
 
+import json
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -71,6 +72,24 @@ def run(
     result = analysis.run(inputs, settings, Progress())
     result.save(output)
     terminal.print_topics(result.topics, settings.methods)
+
+
+@app.command()
+def label(
+    clusters: Annotated[Path, Argument(help='JSON Lines of {"id", "sentences", "conversation"}.')],
+    method: Annotated[str, Option(metavar="M")] = "phrase",
+    config: Config = "default",
+    assignments: Assignments = None,
+) -> None:
+    """Label your own clusters of sentences. Prints a line of JSON for each."""
+    from toplabel_torch.clusters import label, read_clusters
+    from toplabel_torch.labelers import check_methods
+    from toplabel_torch.settings import load_settings
+
+    check_methods([method])
+    settings, found = load_settings(config, **overrides(assignments)), read_clusters(clusters)
+    for cluster, labels in zip(found, label(found, method, settings), strict=True):
+        print(json.dumps({"id": cluster.id, "labels": [vars(label) for label in labels]}))
 
 
 def overrides(assignments: list[str] | None, **options: Any) -> dict[str, Any]:

@@ -30,6 +30,7 @@ class Settings(BaseModel):
     title_column: str | None = None
     day_first: bool | None = None
     lexicon: Path | None = None
+    collection: Path | None = None
 
     topics: Annotated[int, Field(ge=1, le=MAX_TOPICS_A_SENTIMENT)] | Literal["auto"]
     neutral: bool
@@ -55,6 +56,8 @@ class Settings(BaseModel):
     polarity_model: str
     review_model: str
     embedding_model: str
+    fluency_model: str
+    nli_model: str
 
     methods: tuple[str, ...]
 

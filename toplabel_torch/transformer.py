@@ -82,3 +82,31 @@ class Encoder(Transformer):
             return (outputs.last_hidden_state.float() * inputs["attention_mask"][:, :, None]).sum(1)
 
         return torch.nn.functional.normalize(self._map(pooled, texts))
+
+
+class LanguageModel(Transformer):
+    head = "ForCausalLM"
+
+    def mean_log_probabilities(self, texts: Sequence[str]) -> Tensor:
+        """(texts,): the log probability a token."""
+
+        def mean(inputs: Any, outputs: Any) -> Tensor:
+            targets = inputs["input_ids"].masked_fill(inputs["attention_mask"] == 0, -100)[:, 1:]
+            losses = torch.nn.functional.cross_entropy(
+                outputs.logits[:, :-1].flatten(0, 1).float(), targets.flatten(), reduction="none"
+            )
+            return -losses.view_as(targets).sum(1) / (targets >= 0).sum(1).clamp_min(1)
+
+        return self._map(mean, [self.tokenizer.bos_token + text for text in texts])
+
+
+class Entailer(Classifier):
+    """Any NLI model. The order of its labels is read from its config."""
+
+    def probabilities(self, premises: Sequence[str], hypotheses: Sequence[str]) -> Tensor:
+        """(pairs, 2): entailment, and contradiction. A model with no such label gives zero for the second."""
+        columns = torch.tensor([[label.startswith(start) for start in ("entail", "contra")] for label in self.labels])
+        if not columns[:, 0].any():
+            name = self.model.name_or_path
+            raise SettingsError(f"{name} is not an NLI model: its labels are {', '.join(self.labels)}.")
+        return self.logits(premises, hypotheses).softmax(1) @ columns.float() if premises else torch.empty(0, 2)

@@ -11,7 +11,14 @@ METHODS = {
     "sent-label": "extractive.sent_label",
     "top-prob": "extractive.top_prob",
     "centroid": "extractive.centroid",
+    "fused": "fusion.fused.fused",
+    "pathgraph": "fusion.pathgraph.pathgraph",
+    "keyphrase": "fusion.keyphrase.keyphrase",
+    "mei": "mei.mei",
+    "aletras": "aletras.aletras",
 }
+# These take Topic records. The others take any Cluster.
+NEED_TOPICS = frozenset({"sent-label", "top-prob", "centroid", "pathgraph", "keyphrase", "mei", "aletras"})
 
 
 def check_methods(methods: Iterable[str]) -> None:
