@@ -1,0 +1,134 @@
+"""The `fused` label: one short clause that joins what several sentences say of the same subject."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import log1p
+
+import numpy as np
+
+from toplabel_torch.labelers.extractive import LABELS
+from toplabel_torch.labelers.fusion.points import Clause, Point, clauses, points_by_subject
+from toplabel_torch.labelers.fusion.statements import statements
+from toplabel_torch.labelers.fusion.usage import Usage, tokens
+from toplabel_torch.labelers.sentence import sentence
+from toplabel_torch.records import Cluster, Label, Sentence, Topic
+from toplabel_torch.settings import Settings
+from toplabel_torch.text.stopwords import is_content
+from toplabel_torch.text.vectors import unit, word_vectors
+
+SENTENCES = 400
+SUBJECTS = 12
+SHORTLIST = 12
+SOURCES_A_POINT = 4
+ON_TOPIC = 0.35  # The least cosine between a label and the centre of its cluster.
+SAME_POINT = 0.6  # The cosine above which a label starts to repeat another topic's.
+_POLARITIES = {"positive": 1, "negative": -1}
+
+Scored = tuple[float, Label]
+
+
+def fused(clusters: Sequence[Cluster], settings: Settings) -> list[list[Label]]:
+    """Earlier topics choose first. A cluster with no good clause gets its `sentence` labels."""
+    members = [_members(cluster) for cluster in clusters]
+    usage = Usage(member.text for group in members for member in group)
+    taken: list[str] = []
+    labels = []
+    for cluster, group in zip(clusters, members, strict=True):
+        scored = _Ranker(cluster, group, usage).shortlist(taken) if group else []
+        if settings.neural and scored:
+            from toplabel_torch.labelers.fusion.checking import checked
+
+            scored = checked(scored, {member.id: member.text for member in group}, settings)
+        labels.append([label for _, label in scored[:LABELS]])
+        if isinstance(cluster, Topic) and scored:
+            taken.append(scored[0][1].text.lower())
+    left = [at for at, found in enumerate(labels) if not found and members[at]]
+    for at, quoted in zip(left, sentence([clusters[at] for at in left], settings), strict=True):
+        labels[at] = quoted
+    return labels
+
+
+def _members(cluster: Cluster) -> list[Sentence]:
+    """Distinct sentences, so that a copy is no support. A large unranked cluster is sampled evenly."""
+    distinct: dict[str, Sentence] = {}
+    for member in cluster.sentences:
+        distinct.setdefault(member.text.lower(), member)
+    step = 1 if isinstance(cluster, Topic) else -(-len(distinct) // SENTENCES) or 1
+    return [*distinct.values()][::step][:SENTENCES]
+
+
+def _stems(words: Sequence[str]) -> set[str]:
+    return {word.removesuffix("s") for word in words if is_content(word)}
+
+
+class _Ranker:
+    """Scores the clauses that can be made from one cluster."""
+
+    def __init__(self, cluster: Cluster, members: Sequence[Sentence], usage: Usage) -> None:
+        self.members, self.usage = members, usage
+        self.topic = cluster if isinstance(cluster, Topic) else None
+        self.polarity = _POLARITIES.get(self.topic.sentiment, 0) if self.topic else 0
+        self.words = {member.id: tokens(member.text.lower()) for member in members}
+        counts = Counter(stem for words in self.words.values() for stem in _stems(words))
+        most = max(counts.values(), default=1)
+        self.weights = {stem: (count / most) ** 0.5 for stem, count in counts.items() if count > 1}
+        self.centre = unit(unit(word_vectors([member.text.lower() for member in members])).sum(0))
+
+    def shortlist(self, taken: Sequence[str]) -> list[Scored]:
+        made = [clause for points in self._subjects() for clause in clauses(points)]
+        labelled = [(clause, label) for clause in made if (label := self._label(clause))]
+        if not labelled:
+            return []
+        vectors = unit(word_vectors([label.text.lower() for _, label in labelled]))
+        typicality = vectors @ self.centre
+        scores = np.array([self._score(clause) for clause, _ in labelled]) + (1.0 if self.topic else 0.2) * typicality
+        if self.topic and taken:
+            scores -= 2 * np.maximum((vectors @ unit(word_vectors(taken)).T).max(1) - SAME_POINT, 0)
+        order = [i for i in np.argsort(-scores, kind="stable") if typicality[i] >= ON_TOPIC]
+        fresh = [i for i in order if not (self.topic and labelled[i][1].text.lower() in taken)]
+        return [(float(scores[i]), labelled[i][1]) for i in fresh[:SHORTLIST]]
+
+    def _subjects(self) -> list[list[Point]]:
+        """The most promising subjects, each with its points, best first."""
+        groups = points_by_subject(statement for member in self.members for statement in statements(member))
+        groups = [sorted(filter(self._fits, points), key=self._promise, reverse=True) for points in groups]
+        return sorted(filter(None, groups), key=lambda points: self._promise(points[0]), reverse=True)[:SUBJECTS]
+
+    def _fits(self, point: Point) -> bool:
+        return bool(point.content) and point.polarity * self.polarity >= 0
+
+    def _promise(self, point: Point) -> float:
+        return self._coverage((*point.usual.subject, *point.content)) + 0.1 * log1p(len(point.sources))
+
+    def _coverage(self, words: Sequence[str]) -> float:
+        """Like an F-score: it rises with each word that the cluster repeats, and falls with each that it does not."""
+        stems = _stems(words)
+        return 2 * sum(self.weights.get(stem, 0.0) for stem in sorted(stems)) / (len(stems) + 4)
+
+    def _score(self, clause: Clause) -> float:
+        support = [len(point.sources) for point in clause.points]
+        return (
+            self._coverage(clause.words)
+            + 0.06 * sum(map(log1p, support)) / len(support)
+            + 0.02 * self.usage.fluency(clause.words)
+            + 0.08 * (len(support) > 1)
+            + 0.08 * any(point.polarity for point in clause.points)
+            - 0.08 * (not clause.opening.determined)
+            - 0.01 * max(len(clause.words) - 8, 0)
+        )
+
+    def _label(self, clause: Clause) -> Label | None:
+        """None for a clause that only one sentence backs, that misses its topic, or whose "and" has no source."""
+        if self.polarity and not any(point.polarity for point in clause.points):
+            return None
+        backing = [source for point in clause.points for source in point.sources]
+        needed = [clause.opening.source, *(point.usual.source for point in clause.points)]
+        sources = [*needed, *(source for point in clause.points for source in point.sources[:SOURCES_A_POINT])]
+        for joint in sorted({"and", ","}.intersection(clause.words)):
+            lenders = [source for source in sources + backing if joint in self.words[source]]
+            if not lenders and joint == "and":
+                return None
+            sources += lenders[:1]
+        if len(set(sources)) < 2:
+            return None
+        return Label(self.usage.write(clause.words), tuple(dict.fromkeys(sources)), "fused")
