@@ -1,0 +1,1 @@
+"""Labelers that fuse several sentences into a new one."""
