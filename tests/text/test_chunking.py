@@ -26,6 +26,8 @@ def test_a_sentence_comes_apart_into_its_phrases():
         ("There was no hot water.", ("no hot water", "NP")),
         ("It is not a good phone.", ("not a good phone", "NP")),
         ("It came without a manual.", ("without a manual", "NP")),
+        ("It is not that good.", ("not that good", "ADJP")),
+        ("It is not the best.", ("not the best", "NP")),
         ("Sadly, it did not.", ("did not", "VP")),
     ],
 )

@@ -32,15 +32,19 @@ _TAGS = {
 _LETTERS = {tag: letter for letter, tags in _TAGS.items() for tag in tags.split()}
 # A participle modifies a noun only after a determiner or adjective: "a broken lid", but "stopped making coffee".
 _NOUN_PHRASE = r"(?:r*xr*)? (?:d{1,2} (?:r*g)?)? (?:r*jg?|c)* n+ (?:s[jc]*n+)* (?:c(?![jn]))?"
+_NOUNLESS_PHRASE = r"(?:r*xr*)? d{1,2} r* j+"  # "not the best"
 _ADJECTIVE_PHRASE = r"[rx]* j+"
 # A negator after the verb goes to the phrase that it negates, if one follows: "is | not very loud".
 _VERB_PHRASE = r"[rx]* [vg] (?:[rx]* t? [vg])* p? (?:[rx]++ (?![dcjn]))?"
-_CHUNK = re.compile(f"(?P<NP>{_NOUN_PHRASE}) | (?P<ADJP>{_ADJECTIVE_PHRASE}) | (?P<VP>{_VERB_PHRASE})", re.VERBOSE)
+_CHUNK = re.compile(
+    f"(?P<NP>{_NOUN_PHRASE}|{_NOUNLESS_PHRASE}) | (?P<ADJP>{_ADJECTIVE_PHRASE}) | (?P<VP>{_VERB_PHRASE})", re.VERBOSE
+)
 
 
 def chunks(words: Sequence[Word]) -> list[Chunk]:
     """A sentence's phrases, in order and without overlap. Pronouns, prepositions and marks belong to none."""
-    letters = "".join(map(_letter, words))
+    # After a negator these words are adverbs: "not that good", "not as loud".
+    letters = re.sub("(?<=x)a(?=r*j)", "r", "".join(map(_letter, words)))
     return [Chunk(*match.span(), str(match.lastgroup)) for match in _CHUNK.finditer(letters)]
 
 
@@ -48,4 +52,4 @@ def _letter(word: Word) -> str:
     text = word.text.lower().replace("’", "'")
     if text in NEGATORS and word.tag[:2] not in ("NN", "MD", "VB"):
         return "x"
-    return _LETTERS.get(word.tag, ".")
+    return "a" if text in ("as", "so", "that") and word.tag == "IN" else _LETTERS.get(word.tag, ".")
