@@ -35,13 +35,19 @@ def test_mei_finds_each_topics_bigram_and_keeps_its_negation():
     ]
 
 
+def test_mei_keeps_apart_clusters_whose_sentences_share_ids():
+    screen = topic(0, {"screen": 0.5}, "Nice touch screen.", "The touch screen is dim.", "It is good.")
+    best = [labels[0] for labels in mei([BATTERY, screen], SETTINGS)]
+    assert best == [Label("battery life", (0, 1), "phrase"), Label("touch screen", (0, 1), "phrase")]
+
+
 def test_t_scores_agree_with_nltk():
     found = t_scores({("a", "b"): 8}, Counter(a=20, b=30, c=950))
     assert found["a", "b"] == pytest.approx(BigramAssocMeasures.student_t(8, (20, 30), 1000))
 
 
 def test_pmi_compares_shared_sentences_with_chance():
-    assert pmi({1, 2}, [{2, 3, 4}, {5}], 10) == pytest.approx([log(0.1 / (0.2 * 0.3)), 0])
+    assert pmi(set("ab"), [set("bcd"), set("e")], 10) == pytest.approx([log(0.1 / (0.2 * 0.3)), 0])
 
 
 def test_a_bigram_that_suits_every_topic_loses_to_a_distinctive_one():

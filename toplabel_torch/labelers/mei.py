@@ -25,19 +25,20 @@ Bigram: TypeAlias = tuple[str, str]
 
 def mei(topics: Sequence[Topic], settings: Settings) -> list[list[Label]]:
     """The context collection is the sentences of all these topics. A label must occur with one of its topic's words."""
-    texts = {sentence.id: sentence.text for topic in topics for sentence in topic.sentences}
+    # Sentences go by their text, since each cluster may number its own from zero.
+    texts = list(dict.fromkeys(sentence.text for topic in topics for sentence in topic.sentences))
     if not texts:
         return [[] for _ in topics]
-    tokens, stem = tokenize(pa.array(list(texts.values()), pa.large_string())), Stemmer("english").stemWord
+    tokens, stem = tokenize(pa.array(texts, pa.large_string())), Stemmer("english").stemWord
     plain, marked = _words(tokens), _words(with_negations(tokens))
-    with_word: dict[str, set[int]] = defaultdict(set)
-    with_bigram: dict[Bigram, set[int]] = defaultdict(set)
-    for number, words, negated in zip(texts, plain, marked, strict=True):
+    with_word: dict[str, set[str]] = defaultdict(set)
+    with_bigram: dict[Bigram, set[str]] = defaultdict(set)
+    for text, words, negated in zip(texts, plain, marked, strict=True):
         # A top word is "work" under one model and "not work" under another, and stands for all forms of its stem.
         for word in {*words, *negated}:
-            with_word[stem(word)].add(number)
+            with_word[stem(word)].add(text)
         for bigram in _bigrams(words, negated):
-            with_bigram[bigram].add(number)
+            with_bigram[bigram].add(text)
 
     t = t_scores({bigram: len(holders) for bigram, holders in with_bigram.items()}, Counter(chain(*plain)))
     # A small collection has too few significant bigrams to go round.
@@ -62,7 +63,7 @@ def t_scores(bigrams: dict[Bigram, int], words: Counter[str]) -> dict[Bigram, fl
     return {(a, b): (count - words[a] * words[b] / total) / sqrt(count) for (a, b), count in bigrams.items()}
 
 
-def pmi(word: set[int], candidates: Sequence[set[int]], n_sentences: int) -> np.ndarray:
+def pmi(word: set[str], candidates: Sequence[set[str]], n_sentences: int) -> np.ndarray:
     """(candidates,), from the sentences that hold each. A pair that never meets counts as independent."""
     ratios = [n_sentences * len(word & held) / max(len(word) * len(held), 1) for held in candidates]
     return np.log([ratio or 1.0 for ratio in ratios])
@@ -86,6 +87,6 @@ def _bigrams(words: list[str], negated: list[str]) -> list[Bigram]:
     ]
 
 
-def _label(bigram: Bigram, holders: set[int], topic: Topic) -> Label:
-    sources = tuple(sentence.id for sentence in topic.sentences if sentence.id in holders)
+def _label(bigram: Bigram, holders: set[str], topic: Topic) -> Label:
+    sources = tuple(sentence.id for sentence in topic.sentences if sentence.text in holders)
     return Label(" ".join(bigram), sources, "phrase")
