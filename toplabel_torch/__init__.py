@@ -7,34 +7,29 @@ text library.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from toplabel_torch.errors import InputError, SettingsError, ToplabelError
-
 if TYPE_CHECKING:
-    from toplabel_torch.analysis import analyze
-    from toplabel_torch.clusters import label_clusters
-    from toplabel_torch.jst.estimator import JST
-    from toplabel_torch.result import Result
-    from toplabel_torch.settings import load_settings
+    from toplabel_torch.analysis import analyze as analyze
+    from toplabel_torch.clusters import label_clusters as label_clusters
+    from toplabel_torch.errors import InputError as InputError
+    from toplabel_torch.errors import RunError as RunError
+    from toplabel_torch.errors import SettingsError as SettingsError
+    from toplabel_torch.errors import ToplabelError as ToplabelError
+    from toplabel_torch.jst.estimator import JST as JST
+    from toplabel_torch.result import Result as Result
+    from toplabel_torch.result import load as load
+    from toplabel_torch.settings import load_settings as load_settings
 
 __version__ = "0.1.0"
-__all__ = [
-    "JST",
-    "InputError",
-    "Result",
-    "SettingsError",
-    "ToplabelError",
-    "analyze",
-    "label_clusters",
-    "load_settings",
-]
 
-_HOMES = {
-    "analyze": "analysis",
-    "label_clusters": "clusters",
-    "JST": "jst.estimator",
-    "Result": "result",
-    "load_settings": "settings",
+_NAMES = {
+    "analysis": "analyze",
+    "clusters": "label_clusters",
+    "errors": "InputError RunError SettingsError ToplabelError",
+    "jst.estimator": "JST",
+    "result": "Result load",
+    "settings": "load_settings",
 }
+_HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
 
 
 def __getattr__(name: str) -> Any:
@@ -44,4 +39,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return sorted(_HOMES)

@@ -1,19 +1,20 @@
 """Runs the stages that the settings name: read, prepare, fit, label."""
 
-from importlib import import_module
 from os import PathLike
 from typing import Any
 
 from toplabel_torch.errors import InputError
 from toplabel_torch.intake import take_in
 from toplabel_torch.jst.kernels import choose_backend
-from toplabel_torch.labelers import check_methods, labeler
+from toplabel_torch.labelers import check_methods
+from toplabel_torch.labelling import label_topics
+from toplabel_torch.models import opinions, paper
 from toplabel_torch.models.external import lexicon_for
-from toplabel_torch.models.filing import Fitted
 from toplabel_torch.models.inference import Inference
 from toplabel_torch.progress import Progress
 from toplabel_torch.reading import ReviewSource
 from toplabel_torch.result import Result
+from toplabel_torch.run import Labelling
 from toplabel_torch.settings import Settings, load_settings
 from toplabel_torch.tables import document_table, sentence_table
 from toplabel_torch.text.triage import Status
@@ -39,12 +40,7 @@ def run(reviews: ReviewSource, settings: Settings, progress: Progress) -> Result
     corpus = take_in(reviews, settings, progress)
     if (usable := (corpus.reviews["status"] == Status.OK).sum()) < MIN_REVIEWS:
         raise InputError(f"Too few reviews to model: {usable} are usable and distinct, and it takes {MIN_REVIEWS}.")
-    fitted: Fitted = import_module(f"toplabel_torch.models.{settings.model}").fit(corpus, lexicon, inference)
-    labels = {}
-    for method in settings.methods:
-        with progress.stage(f"Labelling by {method}"):
-            labels[method] = labeler(method)(fitted.topics, settings)
-    return Result(
-        sentence_table(corpus, fitted.filing), document_table(corpus, fitted.filing),
-        fitted.topics, labels, fitted.filer, settings, fitted.trace, progress.notes,
-    )  # fmt: skip
+    model, fitted = (paper if settings.model == "paper" else opinions).fit(corpus, lexicon, inference)
+    sentences, documents = sentence_table(corpus, fitted.filing), document_table(corpus, fitted.filing)
+    labelling = Labelling(fitted.topics, label_topics(fitted.topics, sentences, settings, progress))
+    return Result(sentences, documents, labelling, model, settings, fitted.trace, progress.notes)

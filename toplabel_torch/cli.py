@@ -25,6 +25,7 @@ Output = Annotated[Path, Option("--output", "-o", metavar="FOLDER", help="Where 
 Config = Annotated[str, Option(metavar="NAME|FILE", help="default, paper, neural, large, or a TOML file.")]
 Assignments = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any other setting.")]
 Methods = Annotated[list[str] | None, Option("--method", metavar="M", help="A label method; repeatable.")]
+RunFolder = Annotated[Path, Argument(metavar="RUN", help="The folder of a finished run.")]
 Column = Annotated[str | None, Option(metavar="C", help="Found by name unless given.")]
 
 
@@ -75,6 +76,16 @@ def run(
 
 
 @app.command()
+def relabel(run: RunFolder, methods: Methods, assignments: Assignments = None) -> None:
+    """Add labels to a finished run, without refitting."""
+    from toplabel_torch import load, terminal
+
+    result = load(run).relabel(*methods or (), **overrides(assignments))
+    result.save(run)
+    terminal.print_topics(result.topics, methods or ())
+
+
+@app.command()
 def label(
     clusters: Annotated[Path, Argument(help='JSON Lines of {"id", "sentences", "conversation"}.')],
     method: Annotated[str, Option(metavar="M")] = "phrase",
@@ -89,7 +100,11 @@ def label(
     check_methods([method])
     settings, found = load_settings(config, **overrides(assignments)), read_clusters(clusters)
     for cluster, labels in zip(found, label(found, method, settings), strict=True):
-        print(json.dumps({"id": cluster.id, "labels": [vars(label) for label in labels]}))
+        print(
+            json.dumps(
+                {"id": cluster.id, "labels": [{"text": x.text, "sources": x.sources, "kind": x.kind} for x in labels]}
+            )
+        )
 
 
 def overrides(assignments: list[str] | None, **options: Any) -> dict[str, Any]:

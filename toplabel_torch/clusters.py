@@ -54,7 +54,7 @@ def read_clusters(source: ClusterSource) -> list[Cluster]:
     cleaned, starts = clean(raw).to_pylist(), np.cumsum([0, *map(len, lists)])
 
     clusters = []
-    for place, (record, texts) in enumerate(zip(records, lists, strict=True)):
+    for place, record in enumerate(records):
         conversation = to_flag(record.get("conversation"))
         # A conversation's line breaks mark quoted mail and signatures.
         own = cleaned[starts[place] : starts[place + 1]]

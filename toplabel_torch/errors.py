@@ -11,3 +11,7 @@ class InputError(ToplabelError, ValueError):
 
 class SettingsError(ToplabelError, ValueError):
     """A setting is unknown, impossible, or asks for something that this machine lacks."""
+
+
+class RunError(ToplabelError):
+    """A run folder cannot be opened, or writing to it would lose something."""

@@ -46,6 +46,7 @@ class Label:
     text: str
     sources: tuple[int, ...]
     kind: str
+    fit: float | None = None  # In a run: its mean cosine to its topic's members.
 
     @classmethod
     def quoting(cls, sentence: Sentence) -> "Label":

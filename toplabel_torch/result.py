@@ -1,53 +1,60 @@
-"""A finished run."""
+"""What `analyze`, `load` and `apply` give back."""
 
-import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from toplabel_torch.models.filing import Filer
-from toplabel_torch.records import Label, Topic
+from toplabel_torch.jst.kernels import choose_backend
+from toplabel_torch.labelers import check_methods
+from toplabel_torch.labelling import label_topics
+from toplabel_torch.progress import Progress
+from toplabel_torch.run import Run
 from toplabel_torch.settings import Settings
+from toplabel_torch.storage.runs import read_run, write_run
 
 
-@dataclass
-class Result:
-    sentences: pd.DataFrame
-    documents: pd.DataFrame
-    records: list[Topic]
-    labels: dict[str, list[list[Label]]]
-    model: Filer
-    settings: Settings
-    trace: list[tuple[int, float]]
-    notes: list[str]
+@dataclass(repr=False, eq=False)
+class Result(Run):
+    """`topics`, `sentences` and `documents` are DataFrames."""
 
-    def summaries(self) -> list[dict[str, Any]]:
-        reviews = self.sentences.groupby("topic")["row"].nunique()
-        return [
-            {
-                "id": topic.id,
-                "sentiment": topic.sentiment,
-                "words": [*topic.words],
-                "reviews": int(reviews.get(topic.id, 0)),
-                "labels": {method: asdict(ranked[i][0]) for method, ranked in self.labels.items() if ranked[i]},
-            }
-            for i, topic in enumerate(self.records)
-        ]
+    folder: Path | None = None  # Where it was last saved or loaded.
 
     @property
     def topics(self) -> pd.DataFrame:
         """A row for each topic, with a column for each label method."""
         rows = self.summaries()
-        return pd.DataFrame(
-            [row | {method: label["text"] for method, label in row.pop("labels").items()} for row in rows]
-        )
+        for row in rows:
+            row |= {method: label["text"] for method, label in row.pop("labels").items()}
+        return pd.DataFrame(rows)
 
-    def save(self, folder: str | PathLike[str]) -> None:
+    def save(self, folder: str | PathLike[str], overwrite: bool = False) -> None:
+        """Write the run, all or nothing. Another run in `folder` is replaced only if `overwrite` is set."""
         folder = Path(folder)
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / "topics.json").write_text(json.dumps({"format": 1, "topics": self.summaries()}, indent=1), "utf-8")
-        self.sentences.to_parquet(folder / "sentences.parquet")
-        self.documents.to_parquet(folder / "documents.parquet")
+        write_run(self, folder, overwrite or folder.resolve() == self.folder, lambda: "")
+        self.folder = folder.resolve()
+
+    def relabel(self, *methods: str, progress: bool = True, **settings: Any) -> "Result":
+        """Add or redo these methods' labels, without refitting."""
+        check_methods(methods)
+        topics, members = self.labelling.topics, self.sentences
+        if self.applied:
+            members = pd.DataFrame([(t.id, s.text) for t in topics for s in t.sentences], columns=["topic", "text"])
+        self.labelling.labels |= label_topics(
+            topics, members, self._here(settings, methods=methods), Progress(progress)
+        )
+        self.settings = self.settings.replace(methods=(*self.labelling.labels,))
+        return self
+
+    def _here(self, changes: dict[str, Any], **fixed: Any) -> Settings:
+        """The run's settings for this machine, which may not be the one that fitted it."""
+        settings = self.settings.replace(**{"device": "auto", "kernel": "auto"} | changes | fixed)
+        choose_backend(settings.device, settings.kernel)
+        return settings
+
+
+def load(folder: str | PathLike[str]) -> Result:
+    """Open a saved run, on any device."""
+    return Result(**read_run(Path(folder)), folder=Path(folder).resolve())

@@ -31,6 +31,10 @@ class Settings(BaseModel):
     day_first: bool | None = None
     lexicon: Path | None = None
     collection: Path | None = None
+    entailment_weights: Path | None = None
+    keyphrase_weights: Path | None = None
+    verbocean: Path | None = None
+    paraphrases: Path | None = None
 
     topics: Annotated[int, Field(ge=1, le=MAX_TOPICS_A_SENTIMENT)] | Literal["auto"]
     neutral: bool
@@ -95,9 +99,9 @@ def _read(config: str | PathLike[str]) -> dict[str, Any]:
         values = {key.lower().replace("-", "_"): value for key, value in tomllib.loads(read_text(path)).items()}
     except tomllib.TOMLDecodeError as error:
         raise SettingsError(f"{path}: not valid TOML: {error}") from None
-    if isinstance(values.get("lexicon"), str):
-        values["lexicon"] = path.parent / values["lexicon"]
-    return values
+    # A relative path is taken from the file that names it.
+    paths = [name for name, field in Settings.model_fields.items() if field.annotation == Path | None]
+    return values | {name: path.parent / values[name] for name in paths if isinstance(values.get(name), str)}
 
 
 def _checked(values: dict[str, Any]) -> Settings:

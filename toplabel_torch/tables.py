@@ -14,6 +14,8 @@ def sentence_table(corpus: Corpus, filing: Filing) -> pd.DataFrame:
         "row": corpus.rows,
         "text": pd.array(corpus.texts, dtype=pd.StringDtype("pyarrow")),
         "topic": pd.arrays.IntegerArray(filing.topics.astype(np.int32), filing.topics == NO_TOPIC),
+        "score": np.where(filing.topics == NO_TOPIC, np.nan, filing.scores).astype(np.float32),
+        "opinion": filing.expected,
     }
     return pd.DataFrame(columns, copy=False)
 

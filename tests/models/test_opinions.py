@@ -71,7 +71,7 @@ def test_ratings_mean_the_same_on_any_scale():
 
 def test_labels_quote_members_and_one_seed_repeats():
     result = analyze(DEMO_REVIEWS)
-    for topic, (label, *_) in zip(result.records, result.labels["sentence"], strict=True):
+    for topic, (label, *_) in zip(result.labelling.topics, result.labelling.labels["sentence"], strict=True):
         assert result.sentences.loc[label.sources[0], ["text", "topic"]].tolist() == [label.text, topic.id]
     assert result.sentences.equals(analyze(DEMO_REVIEWS).sentences)
 

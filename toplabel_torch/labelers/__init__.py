@@ -16,6 +16,13 @@ METHODS = {
     "keyphrase": "fusion.keyphrase.keyphrase",
     "mei": "mei.mei",
     "aletras": "aletras.aletras",
+    "phrase": "phrases.ranked.phrase",
+    "mehdad": "phrases.mehdad.mehdad",
+    "extraction": "phrases.mehdad.extraction",
+    "entailment": "phrases.mehdad.entailment",
+    "aggregation": "phrases.mehdad.aggregation",
+    "freq": "phrases.baselines.freq",
+    "lead": "phrases.baselines.lead",
 }
 # These take Topic records. The others take any Cluster.
 NEED_TOPICS = frozenset({"sent-label", "top-prob", "centroid", "pathgraph", "keyphrase", "mei", "aletras"})

@@ -10,10 +10,11 @@ from toplabel_torch.labelers.extractive import quote
 from toplabel_torch.records import Cluster, Label, Sentence, Topic
 from toplabel_torch.settings import Settings
 from toplabel_torch.text.stopwords import word_set
-from toplabel_torch.text.tagging import Word, tag
+from toplabel_torch.text.tagging import Word, join, tag
 from toplabel_torch.text.vectors import unit, word_vectors
 
-CANDIDATES = 120
+CANDIDATES = 150
+ECHOES, ECHO_WEIGHT = 4, 0.3
 SAME_POINT = 0.6  # The cosine above which a sentence starts to repeat another topic's label.
 
 _LEANS_BACK = word_set(
@@ -34,15 +35,21 @@ def sentence(clusters: Sequence[Cluster], settings: Settings) -> list[list[Label
     labels = []
     for cluster in clusters:
         candidates = (cluster.sentences if isinstance(cluster, Topic) else _by_typicality(cluster))[:CANDIDATES]
-        vectors = unit(word_vectors([candidate.text.lower() for candidate in candidates]))
+        vectors = unit(word_vectors([candidate.text.lower().replace("n't", " not") for candidate in candidates]))
         subjects = set([*cluster.words][:4]) if isinstance(cluster, Topic) else set()
         scores = np.array([candidate.score + form_score(tag(candidate.text), subjects) for candidate in candidates])
+        scores += ECHO_WEIGHT * _echoes(vectors)
         if taken and isinstance(cluster, Topic):
-            scores -= np.maximum((vectors @ np.stack(taken).T).max(1) - SAME_POINT, 0)
+            scores -= 2 * np.maximum((vectors @ np.stack(taken).T).max(1) - SAME_POINT, 0)
         order = np.argsort(-scores, kind="stable")
         taken.extend(vectors[order[:1]])
         labels.append(quote(candidates[i] for i in order))
     return labels
+
+
+def _echoes(vectors: np.ndarray) -> np.ndarray:
+    """How nearly a few other customers said the same: the mean cosine to the closest of them."""
+    return np.sort(vectors @ vectors.T)[:, -ECHOES - 1 : -1].sum(1) / ECHOES
 
 
 def _by_typicality(cluster: Cluster) -> Sequence[Sentence]:
@@ -62,7 +69,8 @@ def form_score(words: Sequence[Word], subjects: set[str]) -> float:
     faults = (
         (0.30, texts[0] in _LEANS_BACK or not texts[0][0].isalpha()),
         (0.25, texts[-1] in (",", ";", ":", "-")),
-        (0.25, "?" in plain),
+        (0.30, "?" in plain or "if" in texts),
+        (0.10, bool(re.search(r"[a-z][,.][a-z]|([a-z])\1\1", join(words)))),
         (0.10, _FINITE.isdisjoint(tags)),
         (0.10, not any(t.startswith("NN") for t in tags)),
         (0.10, bool(subjects) and {part for subject in subjects for part in subject.split()[-1:]}.isdisjoint(texts)),
@@ -73,10 +81,15 @@ def form_score(words: Sequence[Word], subjects: set[str]) -> float:
         (0.15, words[0].text.islower()),
         (0.05, tags[-1] != "."),
         (0.10, sum(word.text[0].isupper() for word in words) > max(2, len(words) / 2)),
-        (0.06, bool(re.search(r'[()"*/]|\.\.|!!', plain))),
+        (0.10, bool(re.search(r'[()"*/:]|\.\.|![!.]| --? ', plain))),
         (
             0.10,
-            bool(re.search(r"\b(?:if|but|except|also|either|other|another|even|still|only|pretty)\b|too [.!]", plain)),
+            bool(
+                re.search(
+                    r"\b(?:when|same|wish|too bad|for one|but|except|also|either|other|another|even|still|only|pretty)\b|too [.!]|^\S+ ,",
+                    plain,
+                )
+            ),
         ),
         (0.006 * len(words), True),
     )

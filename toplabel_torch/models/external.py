@@ -46,12 +46,17 @@ def topics_of_clusters(clusters: Sequence[Cluster], settings: Settings) -> list[
     sentiments = sentiments_of(judge(tokens, lexicon, torch.device("cpu"))[:, 0], owners, len(clusters))
     is_opinion = vocabulary.sentiments(lexicon) != NO_LABEL
 
-    def renumbered(listed: Sequence[Sentence]) -> tuple[Sentence, ...]:
-        return tuple(replace(sentence, id=members[sentence.id].id) for sentence in listed)
+    def own(listed: Sequence[Sentence], topic: Topic) -> tuple[Sentence, ...]:
+        return tuple(replace(s, id=members[s.id].id) for s in listed if owners[s.id] == topic.id)
 
     found = build_topics(ranker, texts, vocabulary.words, is_opinion, sentiments, settings.literal_relevance)
     return [
-        replace(topic, **vars(cluster), relevant=renumbered(topic.relevant), covering=renumbered(topic.covering))
+        replace(
+            topic,
+            **vars(cluster),
+            relevant=own(topic.relevant, topic),
+            covering=own(topic.covering, topic) or own(topic.relevant, topic),
+        )
         for cluster, topic in zip(clusters, found, strict=True)
     ]
 

@@ -26,6 +26,13 @@ POLARITY_WEIGHT, CONTEXT_WEIGHT = 0.4, 0.3
 WORDING_WEIGHT, RARE = 0.03, 1e-4  # For the mean log phi of a clause's words: it keeps typos and asides out.
 
 
+def typicality(clauses: Clauses, closeness: np.ndarray) -> np.ndarray:
+    """How well each clause speaks for its topic: near the centre, plainly an opinion, and backed by its review."""
+    sign = np.array([1, -1, 0], np.float32)[clauses.sides]
+    strength = np.tanh(sign * clauses.evidence.praise / 3) * expit(clauses.evidence.opinion - 1)
+    return closeness + POLARITY_WEIGHT * strength + CONTEXT_WEIGHT * np.tanh(sign * clauses.polarity.in_context / 5)
+
+
 def describe(
     corpus: Corpus, reader: ClauseReader, clauses: Clauses, topics: np.ndarray, closeness: np.ndarray,
     fitted: Fit, fitted_ids: Tensor, inference: Inference,
@@ -45,25 +52,16 @@ def describe(
     off_length = np.maximum(LABEL_WORDS.start - lengths, lengths - LABEL_WORDS[-1]).clip(0, 10)
 
     weights, top = (t.T for t in distinction.topk(min(TOP_WORDS, len(words)), dim=0))
+    needed = max(MIN_SUPPORT, MIN_REVIEW_SHARE * len(np.unique(corpus.rows[corpus.usable])) / len(records))
+    typical = typicality(clauses, closeness)
     kept, npmi = [], coherence(documents, top)
     for k, record in enumerate(records):
         members = np.flatnonzero(topics == k)
-        if (reviews := len(np.unique(corpus.rows[members]))) < max(
-            MIN_SUPPORT, MIN_REVIEW_SHARE * len(corpus.reviews) / len(records)
-        ):
+        if (reviews := len(np.unique(corpus.rows[members]))) < needed:
             continue
-        strength = np.tanh(clauses.evidence.praise[members] * (1, -1, 0)[sides[k]] / 3)
-        strength *= expit(clauses.evidence.opinion[members] - 1)
         texts, _ = clauses.documents.select(torch.from_numpy(members))
         wording = (sum_rows(texts, (phi[:, k, None] + RARE).log())[:, 0] / texts.lengths).numpy()
-        agreement = np.tanh(clauses.polarity.in_context[members] * (1, -1, 0)[sides[k]] / 5)
-        scores = (
-            closeness[members]
-            + CONTEXT_WEIGHT * agreement
-            + POLARITY_WEIGHT * strength
-            + WORDING_WEIGHT * wording
-            - 0.1 * off_length[members] ** 0.5
-        )
+        scores = typical[members] + WORDING_WEIGHT * wording - 0.1 * off_length[members] ** 0.5
         best = np.argsort(-scores, kind="stable")[:MEMBERS]
         sentences = tuple(Sentence(int(members[i]), corpus.texts[members[i]].as_py(), float(scores[i])) for i in best)
         top_words = {words[word]: float(phi[word, k]) for word in top[k][weights[k] > 0].tolist()}

@@ -17,7 +17,7 @@ from toplabel_torch.models.centres import find_centres
 from toplabel_torch.models.clauses import NO_SIDE, ClauseReader, Clauses
 from toplabel_torch.models.filing import NO_TOPIC, Filing, Fitted
 from toplabel_torch.models.inference import Inference
-from toplabel_torch.models.members import describe
+from toplabel_torch.models.members import describe, typicality
 from toplabel_torch.settings import Settings
 
 ALPHA_MASS, GAMMA_MASS = 5.0, 20.0  # In tokens: a clause's words can move its topic, and seldom its sentiment.
@@ -38,15 +38,14 @@ class OpinionModel:
     def file(self, corpus: Corpus, settings: Settings) -> Filing:
         backend = choose_backend(settings.device, settings.kernel)
         clauses = self.reader.read(corpus, settings, backend.device)
-        topics, _ = _assign(self.jst, self.centres, clauses, backend, settings)
-        return self.filing(corpus, clauses, topics)
+        return self.filing(clauses, *_assign(self.jst, self.centres, clauses, backend, settings))
 
-    def filing(self, corpus: Corpus, clauses: Clauses, topics: np.ndarray) -> Filing:
-        is_opinion = clauses.polarity.is_opinion
-        return Filing(np.where(topics == NO_TOPIC, NO_TOPIC, self.ids[topics]), clauses.polarity.of_review, is_opinion)
+    def filing(self, clauses: Clauses, topics: np.ndarray, closeness: np.ndarray) -> Filing:
+        ids = np.where(topics == NO_TOPIC, NO_TOPIC, self.ids[topics])
+        return Filing(ids, typicality(clauses, closeness), clauses.polarity.of_review, clauses.polarity.is_opinion)
 
 
-def fit(corpus: Corpus, lexicon: Mapping[str, float], inference: Inference) -> Fitted:
+def fit(corpus: Corpus, lexicon: Mapping[str, float], inference: Inference) -> tuple[OpinionModel, Fitted]:
     settings, backend, progress = inference.settings, inference.backend, inference.progress
     with progress.stage("Weighing evidence"):
         reader, clauses = ClauseReader.learn(corpus, lexicon, settings, backend.device)
@@ -70,7 +69,7 @@ def fit(corpus: Corpus, lexicon: Mapping[str, float], inference: Inference) -> F
     numbers[[record.id for record in records]] = range(len(records))
     model = OpinionModel(reader, centres, fitted.model, numbers)
     records = [replace(record, id=number) for number, record in enumerate(records)]
-    return Fitted(model, model.filing(corpus, clauses, topics), records, fitted.trace)
+    return model, Fitted(model.filing(clauses, topics, closeness), records, fitted.trace)
 
 
 def _with_priors(

@@ -38,12 +38,11 @@ class PaperModel:
 
     def filing(self, corpus: Corpus, ranker: SentenceRanker, shares: Tensor) -> Filing:
         by_sentiment = shares.unflatten(1, (self.jst.n_sentiments, -1)).sum(2)
-        return Filing(
-            ranker.likeliest_topics().numpy(), (by_sentiment[:, 0] - by_sentiment[:, 1]).numpy(), corpus.usable
-        )
+        topics, scores = ranker.likeliest_topics()
+        return Filing(topics.numpy(), scores.numpy(), (by_sentiment[:, 0] - by_sentiment[:, 1]).numpy(), corpus.usable)
 
 
-def fit(corpus: Corpus, lexicon: Mapping[str, float], inference: Inference) -> Fitted:
+def fit(corpus: Corpus, lexicon: Mapping[str, float], inference: Inference) -> tuple[PaperModel, Fitted]:
     settings, progress = inference.settings, inference.progress
     with progress.stage("Counting words"):
         vocabulary = Vocabulary.of(corpus.tokens, corpus.usable, lexicon, settings.min_count, settings.max_words)
@@ -67,7 +66,7 @@ def fit(corpus: Corpus, lexicon: Mapping[str, float], inference: Inference) -> F
         topics = build_topics(
             ranker, corpus.texts, vocabulary.words, is_opinion, sentiments, settings.literal_relevance
         )
-        return Fitted(model, model.filing(corpus, ranker, fitted.shares), topics, fitted.trace)
+        return model, Fitted(model.filing(corpus, ranker, fitted.shares), topics, fitted.trace)
 
 
 def _auto_topics(reviews: Documents, labels: Tensor, mean_length: float, inference: Inference) -> int:

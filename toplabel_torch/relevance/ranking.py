@@ -35,10 +35,13 @@ class SentenceRanker:
     topics: Tensor | None = None  # (tokens,): the sampled assignments, if there are any
     shares: Tensor | None = None  # (sentences, topics): failing those, p(l, z | d) of each one's document
 
-    def likeliest_topics(self) -> Tensor:
-        """(sentences,) by Eq. 3, and -1 for a sentence with no modelled word."""
-        chunks = self._topic_given_sentence()
-        return torch.cat([weights.argmax(1).masked_fill(c.lengths == 0, -1).cpu() for _, c, weights in chunks])
+    def likeliest_topics(self) -> tuple[Tensor, Tensor]:
+        """(sentences,) twice: each one's best topic by Eq. 3, or -1 if it has no modelled word, and its share."""
+        topics, shares = torch.empty(len(self.sentences), dtype=torch.int16), torch.empty(len(self.sentences))
+        for rows, chunk, weights in self._topic_given_sentence():
+            share, topic = weights.max(1)
+            topics[rows], shares[rows] = topic.masked_fill(chunk.lengths == 0, -1).cpu(), share.cpu()
+        return topics, shares
 
     def most_relevant(self, k: int, per_word: bool = False) -> Best:
         """By log p(sentence | l, z), up to each topic's constant (Eq. 2)."""
