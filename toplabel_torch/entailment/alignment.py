@@ -1,0 +1,73 @@
+"""What the paper's features miss: near-synonyms by static vectors, the reverse direction, negation and length."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from math import log1p
+from typing import NamedTuple
+
+import numpy as np
+
+from toplabel_torch.entailment.features import Pair
+from toplabel_torch.entailment.phrases import CACHED_PHRASES, analyse
+from toplabel_torch.text.vectors import unit, word_vectors
+
+
+class _Profile(NamedTuple):
+    content: frozenset[str]
+    directions: np.ndarray  # (terms, 256)
+    weights: np.ndarray  # (terms,): the vectors' lengths, which grow with how much a word says.
+    mass: float
+    centre: np.ndarray
+    negated: bool
+
+
+class AlignmentFeatures:
+    """Each content word is aligned with the nearest one on the other side."""
+
+    names: Sequence[str] = (
+        "cosine",
+        "aligned",
+        "worst_aligned",
+        "unaligned_mass",
+        "reverse_aligned",
+        "reverse_overlap",
+        "negation_mismatch",
+        "premise_length",
+        "hypothesis_length",
+    )
+
+    def score(self, pairs: Sequence[Pair]) -> np.ndarray:
+        rows = [_row(_profile(premise), _profile(hypothesis)) for premise, hypothesis in pairs]
+        return np.array(rows, float).reshape(-1, len(self.names))
+
+
+def _row(premise: _Profile, hypothesis: _Profile) -> list[float]:
+    cosines = premise.directions @ hypothesis.directions.T
+    forward, backward = cosines.max(0), cosines.max(1)
+    aligned = float(forward @ hypothesis.weights)
+    return [
+        premise.centre @ hypothesis.centre,
+        aligned,
+        forward.min(),
+        log1p(hypothesis.mass * max(1 - aligned, 0)),
+        backward @ premise.weights,
+        len(premise.content & hypothesis.content) / (len(premise.content) or 1),
+        premise.negated != hypothesis.negated,
+        log1p(len(premise.content)),
+        log1p(len(hypothesis.content)),
+    ]
+
+
+@lru_cache(CACHED_PHRASES)
+def _profile(text: str) -> _Profile:
+    phrase = analyse(text)
+    vectors = np.array([_vector(term.word) for term in phrase.terms] or [_vector("")])
+    lengths = np.linalg.norm(vectors, axis=1)
+    mass = float(lengths.sum())
+    content = frozenset(term.stem for term in phrase.terms)
+    return _Profile(content, unit(vectors), lengths / (mass or 1), mass, unit(vectors.sum(0)), phrase.negated)
+
+
+@lru_cache(1 << 15)
+def _vector(word: str) -> np.ndarray:
+    return word_vectors([word])[0]
