@@ -1,7 +1,8 @@
 """The `fused` label: one short clause that joins what several sentences say of the same subject."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from math import log1p
 
 import numpy as np
@@ -20,6 +21,7 @@ SENTENCES = 400
 SUBJECTS = 12
 SHORTLIST = 12
 SOURCES_A_POINT = 4
+MENTIONS = 3  # A clause from a single sentence must be echoed by this many.
 ON_TOPIC = 0.35  # The least cosine between a label and the centre of its cluster.
 SAME_POINT = 0.6  # The cosine above which a label starts to repeat another topic's.
 _POLARITIES = {"positive": 1, "negative": -1}
@@ -69,9 +71,12 @@ class _Ranker:
         self.topic = cluster if isinstance(cluster, Topic) else None
         self.polarity = _POLARITIES.get(self.topic.sentiment, 0) if self.topic else 0
         self.words = {member.id: tokens(member.text.lower()) for member in members}
-        counts = Counter(stem for words in self.words.values() for stem in _stems(words))
-        most = max(counts.values(), default=1)
-        self.weights = {stem: (count / most) ** 0.5 for stem, count in counts.items() if count > 1}
+        self.holders: dict[str, set[int]] = defaultdict(set)
+        for source, words in self.words.items():
+            for stem in _stems(words):
+                self.holders[stem].add(source)
+        most = max(map(len, self.holders.values()), default=1)
+        self.weights = {stem: (len(ids) / most) ** 0.5 for stem, ids in self.holders.items() if len(ids) > 1}
         self.centre = unit(unit(word_vectors([member.text.lower() for member in members])).sum(0))
 
     def shortlist(self, taken: Sequence[str]) -> list[Scored]:
@@ -90,15 +95,31 @@ class _Ranker:
 
     def _subjects(self) -> list[list[Point]]:
         """The most promising subjects, each with its points, best first."""
-        groups = points_by_subject(statement for member in self.members for statement in statements(member))
+        groups = points_by_subject(chain.from_iterable(map(statements, self.members)), self.usage.leanings)
         groups = [sorted(filter(self._fits, points), key=self._promise, reverse=True) for points in groups]
         return sorted(filter(None, groups), key=lambda points: self._promise(points[0]), reverse=True)[:SUBJECTS]
 
     def _fits(self, point: Point) -> bool:
         return bool(point.content) and point.polarity * self.polarity >= 0
 
+    def _mentions(self, point: Point) -> int:
+        """How many sentences hold the point's words and its subject's last, however they put it."""
+        stems = _stems((*point.usual.subject[-1:], *point.content))
+        return len(set.intersection(*(self.holders[stem] for stem in stems)).union(point.sources))
+
+    def _echoed(self, clause: Clause) -> bool:
+        """Whether other sentences describe the same thing in the same words. A topic has better ones to quote."""
+        describes = not self.topic and all(point.usual.copula for point in clause.points)
+        return describes and min(map(self._mentions, clause.points)) >= MENTIONS
+
     def _promise(self, point: Point) -> float:
-        return self._coverage((*point.usual.subject, *point.content)) + 0.1 * log1p(len(point.sources))
+        subject = point.usual.subject
+        return self._coverage((*subject, *point.content)) + self._focus(subject) + 0.1 * log1p(self._mentions(point))
+
+    def _focus(self, subject: Sequence[str]) -> float:
+        """A label is best when its subject is the thing that the cluster keeps naming."""
+        weights = [self.weights.get(stem, 0.0) for stem in sorted(_stems(subject))]
+        return 0.2 * max(weights, default=0.0)
 
     def _coverage(self, words: Sequence[str]) -> float:
         """Like an F-score: it rises with each word that the cluster repeats, and falls with each that it does not."""
@@ -106,19 +127,20 @@ class _Ranker:
         return 2 * sum(self.weights.get(stem, 0.0) for stem in sorted(stems)) / (len(stems) + 4)
 
     def _score(self, clause: Clause) -> float:
-        support = [len(point.sources) for point in clause.points]
+        support = [(len(point.sources) + self._mentions(point)) / 2 for point in clause.points]
         return (
             self._coverage(clause.words)
-            + 0.06 * sum(map(log1p, support)) / len(support)
+            + self._focus(clause.opening.subject)
+            + 0.08 * sum(map(log1p, support)) / len(support)
             + 0.02 * self.usage.fluency(clause.words)
-            + 0.08 * (len(support) > 1)
-            + 0.08 * any(point.polarity for point in clause.points)
+            + 0.2 * (len(support) > 1) * min(min(support) / 2, 1)
+            + 0.04 * any(point.polarity for point in clause.points)
             - 0.08 * (not clause.opening.determined)
             - 0.01 * max(len(clause.words) - 8, 0)
         )
 
     def _label(self, clause: Clause) -> Label | None:
-        """None for a clause that only one sentence backs, that misses its topic, or whose "and" has no source."""
+        """None for a clause that lacks backing or its topic's polarity, or whose "and" has no source."""
         if self.polarity and not any(point.polarity for point in clause.points):
             return None
         backing = [source for point in clause.points for source in point.sources]
@@ -129,6 +151,6 @@ class _Ranker:
             if not lenders and joint == "and":
                 return None
             sources += lenders[:1]
-        if len(set(sources)) < 2:
+        if len(set(backing)) < 2 and not self._echoed(clause):
             return None
         return Label(self.usage.write(clause.words), tuple(dict.fromkeys(sources)), "fused")

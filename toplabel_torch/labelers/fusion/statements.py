@@ -12,7 +12,7 @@ MAX_WORDS = 45
 
 # A sentence that asks, supposes, reports or makes an exception does not assert its clauses.
 _HEDGED = re.compile(
-    r"\?|\b(?:if|unless|until|till|when|whenever|once|except|provided|assuming|as long as|whether|wish|hope[ds]?"
+    r"\?|\b(?:if|unless|until|till|when|whenever|once|except|provided|assuming|as long as|whether|whilst|wish|hope[ds]?"
     r"|thought|said|says?|told|claim(?:s|ed)?|heard|supposed(?:ly)?|expect(?:ed)?|doubt|maybe|perhaps|otherwise"
     r"|at first|initially|sometimes)\b",
     re.IGNORECASE,
@@ -38,6 +38,9 @@ _BY_WORD = {
         "C": "and",
         "b": "but though although yet however",
         "+": "also",
+        ".": "; because",
+        "t": "than",
+        "m": "much far",
         "L": "very really extremely quite pretty super too so fairly incredibly always highly",
         # These lean on something outside the clause.
         "X": "other another same such either neither then there here again still even only else more less as that those"
@@ -46,17 +49,29 @@ _BY_WORD = {
     for word in words.split()
 }
 _BY_TAG = {"NN": "N", "NNS": "N", "NNP": "N", "NNPS": "N", "JJ": "J", "JJS": "J", "RB": "R", "CD": "#", "RP": "U"}
-_BY_TAG |= {"VBZ": "V", "VBP": "V", "VBD": "V", "VB": "v", "VBN": "E", "VBG": "G", ",": ",", ".": "."}
+_BY_TAG |= {
+    "VBZ": "V",
+    "VBP": "V",
+    "VBD": "V",
+    "VB": "v",
+    "VBN": "E",
+    "VBG": "G",
+    "JJR": "K",
+    "RBR": "K",
+    ",": ",",
+    ".": ".",
+}
 
 _NOUN = r"(?:(?:[Dda]|Q[Dd]?)?#?(?:L*J){0,2}N{1,3}|[POd])"
 _PHRASES = rf"(?:[IT]{_NOUN}){{0,2}}"
 _TO_DO = rf"T[vV](?:U|C[vV])?{_NOUN}?"
-_ADJECTIVE = rf"n?[LR]{{0,2}}(?:J|(?<=[LR])E|E(?=I))(?:{_TO_DO})?{_PHRASES}"
+_ADJECTIVE = rf"n?(?:[LR]{{0,2}}(?:J|(?<=[LR])E|E(?=I))(?:{_TO_DO})?{_PHRASES}|m?Kt{_NOUN})"
 _IDENTITY = rf"n?L?(?:a|D(?=J))(?:L*J){{0,2}}N{{1,2}}{_PHRASES}"
-_VERB = r"[LR]?(?:V|H(?![LRn]*E)|Mn?[LR]?[vVH]|Hn?[LR]?E)"
+_VERB = r"[LR]?(?:V|H(?=[DdaQ#]|L*J*N)|Mn?[LR]?[vVH]|Hn?[LR]?E)"
 _ACTION = rf"{_VERB}(?:U|G)?{_NOUN}?U?(?:L*[JR])?(?:{_TO_DO})?{_PHRASES}"
-_ENDS = r"(?=\+?(?:[.,C]|$))"
+_ENDS = r"(?=\+?(?:[.,C]|b[DSPd]|$))"
 
+_NOUN_IN_DISGUISE = re.compile(r"(?<=D)J(?=[BH.]|$)")  # "The exterior is".
 _SUBJECT = re.compile(r"(?:[Dd]?J?N{1,3}(?:IDN{1,2})?|[SPd])(?=\+?(?:B|[LR]?[VHM]))")
 _COPULA = re.compile(r"\+?(B)")
 _QUALITY = re.compile(rf"\+?({_ADJECTIVE}|{_IDENTITY}){_ENDS}")
@@ -83,9 +98,13 @@ class Statement:
     @property
     def about(self) -> Words:
         """Equal for statements whose predicates may share a subject."""
-        if len(self.subject) == 1:
+        if self.pronoun:
             return ({"this": "it", "these": "they"}.get(self.subject[0], self.subject[0]),)
         return self.subject[self.determined :]
+
+    @property
+    def pronoun(self) -> bool:
+        return len(self.subject) == 1 and self.determined
 
     @property
     def determined(self) -> bool:
@@ -107,15 +126,21 @@ def statements(sentence: Sentence) -> list[Statement]:
         return []
     words = tag(sentence.text)
     texts = tuple(word.text.lower().replace("’", "'") for word in words)
-    letters = "".join(map(_letter, texts, words))
+    letters = _NOUN_IN_DISGUISE.sub("N", "".join(map(_letter, texts, words)))
     found: list[Statement] = []
     for opening in _OPENING.finditer(letters):
         # "The noise from the street and the bar was loud" says nothing of the bar.
         stands_alone = opening.start() == 0 or re.search("[BVHM]", letters[: opening.start()])
         subject = _SUBJECT.match(letters, opening.end())
+        # Late in a sentence, "it" is whatever the sentence has just named.
+        if subject and subject[0] in ("P", "d", "S") and "N" in letters[: opening.start()]:
+            continue
         if subject and stands_alone and NEGATORS.isdisjoint(texts[: opening.start()]):
             for copula, span in _predicates(letters, subject.end()):
                 verb = words[copula] if copula.stop else [word for word in words[span] if word.tag[:2] in ("VB", "MD")]
+                # In "It is hard to open the lid", "it" is nothing.
+                if subject[0] == "P" and copula.stop and re.search("T[vV].*[NOPd]", letters[span]):
+                    break
                 if verb and _agree(words[subject.start() : subject.end()], verb[0]):
                     subject_words, tense = texts[subject.start() : subject.end()], verb[0].tag
                     found.append(
@@ -127,7 +152,7 @@ def statements(sentence: Sentence) -> list[Statement]:
 def _letter(text: str, word: Word) -> str:
     if text == "'s":
         return "B" if word.tag == "VBZ" else "X"
-    return "." if text == ";" else _BY_WORD.get(text) or _BY_TAG.get(word.tag, "X")
+    return _BY_WORD.get(text) or _BY_TAG.get(word.tag, "X")
 
 
 def _predicates(letters: str, at: int) -> Iterator[tuple[slice, slice]]:
@@ -140,7 +165,7 @@ def _predicates(letters: str, at: int) -> Iterator[tuple[slice, slice]]:
         if not found and not verb:
             copula, found = slice(0), _DEED.match(letters, at)
         # A lone verb has usually lost its object: "I washed and dried it". "But" may take the claim back.
-        if not found or len(found[1]) == 1 > copula.stop or re.match(",b(?![DSPd])", letters[found.end() :]):
+        if not found or len(found[1]) == 1 > copula.stop or re.match(",b(?![DSPd])|,?b[SPd]", letters[found.end() :]):
             return
         yield copula, slice(*found.span(1))
         joint = _JOINT.match(letters, found.end())

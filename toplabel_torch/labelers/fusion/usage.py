@@ -1,4 +1,4 @@
-"""How the corpus writes: which word follows which, and how each is capitalised."""
+"""How the corpus writes: which word follows which, which way each leans, and how it is capitalised."""
 
 import re
 from collections import Counter
@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from math import log
 from statistics import fmean
+
+from toplabel_torch.labelers.fusion.polarity import leanings
 
 _TOKEN = re.compile(r"\w+(?=n't)|n't|'\w+|\w+(?:[-.,]\w+)*|[,.!;]")
 _CLITICS = ("n't", "'", ",")
@@ -20,12 +22,15 @@ class Usage:
     def __init__(self, texts: Iterable[str]) -> None:
         self.words: Counter[str] = Counter()
         self.pairs: Counter[tuple[str, str]] = Counter()
+        conjoined: list[tuple[str, str]] = []
         written: Counter[str] = Counter()
         for found in map(tokens, texts):
             lower = [".", *map(str.lower, found)]
             self.words.update(lower)
             self.pairs.update(pairwise(lower))
+            conjoined += [(lower[at - 1], lower[at + 1]) for at in range(len(found)) if lower[at] == "and"]
             written.update(found[1:])  # A first word's capital says nothing.
+        self.leanings = leanings(conjoined)
         self.total = self.words.total()
         self.spelling = {word.lower(): word for word, count in written.items() if count > 2 * written[word.lower()]}
         self.spelling["i"] = "I"
