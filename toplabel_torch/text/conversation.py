@@ -56,4 +56,9 @@ def _is_name(line: str) -> bool:
     words = re.findall(r"[^\W\d_]+", line)
     if not words or line.rstrip()[-1] in ".!?" or not all(word[0].isupper() for word in words):
         return False
-    return usual_tag(words[0], capital_counts=False) == "NNP"
+    return not all(map(is_common_word, words))
+
+
+def is_common_word(word: str) -> bool:
+    """Whether the tagger's lexicon has it in lower case. It takes any other word in capitals for a name."""
+    return usual_tag(word.upper(), capital_counts=True) != "NNP"
