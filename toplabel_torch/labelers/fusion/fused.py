@@ -86,7 +86,7 @@ class _Ranker:
             return []
         vectors = unit(word_vectors([label.text.lower() for _, label in labelled]))
         typicality = vectors @ self.centre
-        scores = np.array([self._score(clause) for clause, _ in labelled]) + (1.0 if self.topic else 0.2) * typicality
+        scores = np.array([self._score(clause) for clause, _ in labelled]) + typicality
         if self.topic and taken:
             scores -= 2 * np.maximum((vectors @ unit(word_vectors(taken)).T).max(1) - SAME_POINT, 0)
         order = [i for i in np.argsort(-scores, kind="stable") if typicality[i] >= ON_TOPIC]
@@ -132,7 +132,7 @@ class _Ranker:
             self._coverage(clause.words)
             + self._focus(clause.opening.subject)
             + 0.08 * sum(map(log1p, support)) / len(support)
-            + 0.02 * self.usage.fluency(clause.words)
+            + 0.05 * self.usage.fluency(clause.words)
             + 0.2 * (len(support) > 1) * min(min(support) / 2, 1)
             + 0.04 * any(point.polarity for point in clause.points)
             - 0.08 * (not clause.opening.determined)

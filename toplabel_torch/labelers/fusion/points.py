@@ -121,9 +121,10 @@ def _join(points: list[Point], named: Statement) -> Clause | None:
     parts = [point.usual for point in points]
     if any(part.negated for part in parts[:-1]):
         return None
-    if len(parts) == 3 and not all(part.copula and part.shape.endswith("J") for part in parts[:2]):
+    if len(parts) == 3 and not all(part.copula and part.shape.endswith("J") for part in parts):
         return None
-    if len(parts) == 3 and not parts[2].copula:
+    # An adjective and a noun phrase are not parallel: "poor and a dump".
+    if len({part.shape.lstrip("nL")[0] in "aD" for part in parts if part.copula}) > 1:
         return None
     # "Good and loud" means very loud.
     if len(parts) > 1 and parts[1].copula and any(part.predicate == ("good",) for part in parts):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from toplabel_torch.records import Sentence
 from toplabel_torch.text.stopwords import NEGATORS, word_set
@@ -176,7 +177,7 @@ def _predicates(letters: str, at: int) -> Iterator[tuple[slice, slice]]:
 
 
 def _agree(subject: Sequence[Word], verb: Word) -> bool:
-    head = next((before for before, word in zip(subject, subject[1:], strict=False) if word.tag == "IN"), subject[-1])
+    head = next((before for before, word in pairwise(subject) if word.tag == "IN"), subject[-1])
     noun, text = head.text.lower(), verb.text.lower().replace("’", "'")
     if noun == "i":
         return verb.tag != "VBZ" and text not in ("are", "were")
