@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from toplabel_torch.errors import RunError as RunError
     from toplabel_torch.errors import SettingsError as SettingsError
     from toplabel_torch.errors import ToplabelError as ToplabelError
+    from toplabel_torch.evaluation import evaluate as evaluate
+    from toplabel_torch.evaluation import r_f1 as r_f1
+    from toplabel_torch.evaluation import randomisation_test as randomisation_test
     from toplabel_torch.jst.estimator import JST as JST
     from toplabel_torch.result import Result as Result
     from toplabel_torch.result import load as load
@@ -25,6 +28,7 @@ _NAMES = {
     "analysis": "analyze",
     "clusters": "label_clusters",
     "errors": "InputError RunError SettingsError ToplabelError",
+    "evaluation": "evaluate r_f1 randomisation_test",
     "jst.estimator": "JST",
     "result": "Result load",
     "settings": "load_settings",

@@ -1,11 +1,17 @@
-"""Runs the stages that the settings name: read, prepare, fit, label."""
+"""Runs the stages that the settings name: read, prepare, fit, label, save."""
 
+import hashlib
+import json
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
+from toplabel_torch import __version__
+from toplabel_torch.checkpoint import Checkpoint
+from toplabel_torch.corpus.corpus import Corpus
 from toplabel_torch.errors import InputError
 from toplabel_torch.intake import take_in
-from toplabel_torch.jst.kernels import choose_backend
+from toplabel_torch.jst.kernels import Backend, choose_backend
 from toplabel_torch.labelers import check_methods
 from toplabel_torch.labelling import label_topics
 from toplabel_torch.models import opinions, paper
@@ -16,6 +22,7 @@ from toplabel_torch.reading import ReviewSource
 from toplabel_torch.result import Result
 from toplabel_torch.run import Labelling
 from toplabel_torch.settings import Settings, load_settings
+from toplabel_torch.storage.folder import CHECKPOINT, claim
 from toplabel_torch.tables import document_table, sentence_table
 from toplabel_torch.text.triage import Status
 
@@ -23,24 +30,64 @@ MIN_REVIEWS = 20
 
 
 def analyze(
-    reviews: ReviewSource, config: str | PathLike[str] = "default", *, progress: bool = True, **settings: Any
+    reviews: ReviewSource,
+    config: str | PathLike[str] = "default",
+    *,
+    output: str | PathLike[str] | None = None,
+    overwrite: bool = False,
+    resume: bool = False,
+    progress: bool = True,
+    **settings: Any,
 ) -> Result:
     """Find and label what customers love and hate.
 
     `reviews` is a path, a list of `Path`s, a DataFrame, a Series or an iterable of strings. `config` names a
     bundled config or a TOML file, and any other keyword, such as `topics` or `seed`, overrides a setting.
+    With `output`, the run is saved there, and so are checkpoints from which `resume` can go on.
     """
-    return run(reviews, load_settings(config, **settings), Progress(progress))
+    folder = None if output is None else Path(output)
+    return run(reviews, load_settings(config, **settings), Progress(progress), folder, overwrite, resume)
 
 
-def run(reviews: ReviewSource, settings: Settings, progress: Progress) -> Result:
+def run(
+    reviews: ReviewSource, settings: Settings, progress: Progress,
+    output: Path | None = None, overwrite: bool = False, resume: bool = False,
+) -> Result:  # fmt: skip
     check_methods(settings.methods)
-    inference = Inference(settings, choose_backend(settings.device, settings.kernel), progress)
-    lexicon = lexicon_for(settings)
-    corpus = take_in(reviews, settings, progress)
+    settings.check_files()
+    backend, lexicon = choose_backend(settings.device, settings.kernel), lexicon_for(settings)
+    resuming = claim(output, overwrite, resume)
+    corpus, columns = take_in(reviews, settings, progress)
     if (usable := (corpus.reviews["status"] == Status.OK).sum()) < MIN_REVIEWS:
         raise InputError(f"Too few reviews to model: {usable} are usable and distinct, and it takes {MIN_REVIEWS}.")
+
+    checkpoint = None
+    if output:
+        identity = _identity(corpus, lexicon, settings, backend)
+        checkpoint = Checkpoint(output / CHECKPOINT, identity, settings.checkpoint_seconds)
+        if resuming:
+            checkpoint.check()
+        else:
+            checkpoint.path.unlink(missing_ok=True)
+    inference = Inference(settings, backend, progress, checkpoint)
     model, fitted = (paper if settings.model == "paper" else opinions).fit(corpus, lexicon, inference)
     sentences, documents = sentence_table(corpus, fitted.filing), document_table(corpus, fitted.filing)
+    del corpus
     labelling = Labelling(fitted.topics, label_topics(fitted.topics, sentences, settings, progress))
-    return Result(sentences, documents, labelling, model, settings, fitted.trace, progress.notes)
+    result = Result(sentences, documents, labelling, model, settings, fitted.trace, progress.notes, columns)
+    if output:
+        with progress.stage("Saving the run and its report"):
+            result.save(output, overwrite or resuming)
+        (output / CHECKPOINT).unlink(missing_ok=True)
+    return result
+
+
+def _identity(corpus: Corpus, lexicon: dict[str, float], settings: Settings, backend: Backend) -> dict[str, str]:
+    """All that a fit depends on. Files count by what they hold, not by their names."""
+    reviews = hashlib.sha256("\n".join(corpus.tokens.words).encode())
+    for array in (corpus.tokens.ids, corpus.tokens.offsets, corpus.rows, corpus.reviews["rating"].to_numpy().copy()):
+        reviews.update(array.data)
+    values = settings.model_dump(mode="json", exclude={"checkpoint_seconds"})
+    values |= {"device": backend.device.type, "kernel": backend.name, "version": __version__}
+    values |= {"reviews": reviews.hexdigest(), "lexicon": hashlib.sha256(json.dumps(lexicon).encode()).hexdigest()}
+    return {name: str(value) for name, value in values.items()}

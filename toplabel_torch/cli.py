@@ -26,18 +26,21 @@ Config = Annotated[str, Option(metavar="NAME|FILE", help="default, paper, neural
 Assignments = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any other setting.")]
 Methods = Annotated[list[str] | None, Option("--method", metavar="M", help="A label method; repeatable.")]
 RunFolder = Annotated[Path, Argument(metavar="RUN", help="The folder of a finished run.")]
+Inputs = Annotated[list[Path], Argument(metavar="INPUT...", help="Files or folders of reviews.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace a run that is already in the folder.")]
+Device = Annotated[str | None, Option(metavar="auto|cpu|cuda")]
 Column = Annotated[str | None, Option(metavar="C", help="Found by name unless given.")]
 
 
 @app.command()
-def demo(output: Output) -> None:
+def demo(output: Output, overwrite: Overwrite = False) -> None:
     """Run on the bundled sample: 320 model-written reviews of headphones."""
-    run([DEMO_REVIEWS], output)
+    run([DEMO_REVIEWS], output, overwrite=overwrite)
 
 
 @app.command()
 def run(
-    inputs: Annotated[list[Path], Argument(metavar="INPUT...", help="Files or folders of reviews.")],
+    inputs: Inputs,
     output: Output,
     config: Config = "default",
     assignments: Assignments = None,
@@ -45,7 +48,7 @@ def run(
     neutral: Annotated[bool, Option("--neutral", help="Add a third, neutral sentiment.")] = False,
     sweeps: Annotated[int | None, Option(metavar="N")] = None,
     seed: Annotated[int | None, Option(metavar="N")] = None,
-    device: Annotated[str | None, Option(metavar="auto|cpu|cuda")] = None,
+    device: Device = None,
     inference: Annotated[str | None, Option(metavar="gibbs|variational")] = None,
     lexicon: Annotated[Path | None, Option(metavar="FILE", help="MPQA .tff, or words and polarities.")] = None,
     text_column: Column = None,
@@ -55,6 +58,8 @@ def run(
     title_column: Annotated[str | None, Option(metavar="C", help="Titles are modelled only if given.")] = None,
     no_ratings: Annotated[bool, Option("--no-ratings", help="Judge sentiment from the text alone.")] = False,
     methods: Methods = None,
+    overwrite: Overwrite = False,
+    resume: Annotated[bool, Option("--resume", help="Go on with an interrupted run.")] = False,
 ) -> None:
     """Turn reviews into labelled topics."""
     from toplabel_torch.settings import load_settings
@@ -70,9 +75,46 @@ def run(
     from toplabel_torch import analysis, terminal
     from toplabel_torch.progress import Progress
 
-    result = analysis.run(inputs, settings, Progress())
-    result.save(output)
-    terminal.print_topics(result.topics, settings.methods)
+    result = analysis.run(inputs, settings, Progress(), output, overwrite, resume)
+    terminal.print_run(result, output)
+
+
+@app.command()
+def apply(
+    run: RunFolder,
+    inputs: Inputs,
+    output: Output,
+    assignments: Assignments = None,
+    device: Device = None,
+    text_column: Column = None,
+    rating_column: Column = None,
+    date_column: Column = None,
+    group_column: Column = None,
+    title_column: Column = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """File new reviews under a finished run's topics."""
+    from toplabel_torch.storage.folder import check_writable
+
+    check_writable(output, overwrite)
+    from toplabel_torch import load, terminal
+
+    changes = overrides(
+        assignments, device=device, text_column=text_column, rating_column=rating_column,
+        date_column=date_column, group_column=group_column, title_column=title_column,
+    )  # fmt: skip
+    result = load(run).apply(inputs, **changes)
+    result.save(output, overwrite)
+    terminal.print_run(result, output)
+
+
+@app.command()
+def report(run: RunFolder) -> None:
+    """Redraw a run's report.html."""
+    from toplabel_torch import load
+
+    load(run).save(run)
+    print(run / "report.html")
 
 
 @app.command()
@@ -82,7 +124,7 @@ def relabel(run: RunFolder, methods: Methods, assignments: Assignments = None) -
 
     result = load(run).relabel(*methods or (), **overrides(assignments))
     result.save(run)
-    terminal.print_topics(result.topics, methods or ())
+    terminal.print_run(result, run, methods)
 
 
 @app.command()
@@ -100,11 +142,26 @@ def label(
     check_methods([method])
     settings, found = load_settings(config, **overrides(assignments)), read_clusters(clusters)
     for cluster, labels in zip(found, label(found, method, settings), strict=True):
-        print(
-            json.dumps(
-                {"id": cluster.id, "labels": [{"text": x.text, "sources": x.sources, "kind": x.kind} for x in labels]}
-            )
-        )
+        listed = [{"text": each.text, "sources": each.sources, "kind": each.kind} for each in labels]
+        print(json.dumps({"id": cluster.id, "labels": listed}, default=str))
+
+
+@app.command()
+def evaluate(
+    labels: Annotated[Path, Argument(help="The output of `toplabel label`.")],
+    clusters: Annotated[Path, Argument(help='Its clusters, each with a list of "references".')],
+    against: Annotated[Path | None, Option(metavar="LABELS", help="Test the difference from other labels.")] = None,
+) -> None:
+    """Score labels by R-f1 and semantic R-f1: the first (@1), the first five (@5), and all of them."""
+    from toplabel_torch.evaluation import evaluate, randomisation_test
+
+    scores = evaluate(labels, clusters)
+    summary = scores.mean().round(2).to_dict()
+    if against:
+        other = evaluate(against, clusters)
+        summary["against"] = other.mean().round(2).to_dict()
+        summary["p_values"] = {name: round(randomisation_test(scores[name], other[name]), 4) for name in scores}
+    print(json.dumps(summary))
 
 
 def overrides(assignments: list[str] | None, **options: Any) -> dict[str, Any]:

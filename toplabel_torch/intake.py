@@ -15,11 +15,13 @@ from toplabel_torch.text.triage import Status
 SET_ASIDE = {Status.EMPTY: "empty", Status.DUPLICATE: "copies", Status.OTHER_LANGUAGE: "in other languages"}
 
 
-def take_in(source: ReviewSource, settings: Settings, progress: Progress) -> Corpus:
+def take_in(source: ReviewSource, settings: Settings, progress: Progress) -> tuple[Corpus, dict[str, str]]:
+    """The corpus, and the input's column for each role."""
     columns = Columns(**{role: getattr(settings, f"{role}_column") for role in asdict(Columns())})
     with progress.stage("Reading"):
         reviews = read_reviews(source, columns, ratings=settings.ratings, day_first=settings.day_first)
-    chosen = ", ".join(f"{role} from {name!r}" for role, name in asdict(reviews.columns).items() if name)
+    roles = {role: name for role, name in asdict(reviews.columns).items() if name}
+    chosen = ", ".join(f"{role} from {name!r}" for role, name in roles.items())
     for note in (f"Read {len(reviews.table):,} reviews: {chosen}.", *reviews.notes):
         progress.note(note)
     with progress.stage("Splitting sentences"):
@@ -33,4 +35,4 @@ def take_in(source: ReviewSource, settings: Settings, progress: Progress) -> Cor
         raise InputError(f"{name}: no usable review ({set_aside}). Stop words and numbers alone count as empty.")
     if set_aside:
         progress.note(f"Set aside, each keeping its row: {set_aside}.")
-    return corpus
+    return corpus, roles

@@ -18,6 +18,9 @@ class Progress:
     def note(self, message: str) -> None:
         """Tell the user now, and keep it for the run's record."""
         self.notes.append(message)
+        self.say(message)
+
+    def say(self, message: str) -> None:
         self.console.print(message, soft_wrap=True)
 
     @contextmanager

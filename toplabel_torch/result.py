@@ -1,19 +1,36 @@
 """What `analyze`, `load` and `apply` give back."""
 
+from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from toplabel_torch.errors import SettingsError
+from toplabel_torch.insights.counting import overview
+from toplabel_torch.insights.groups import compare
+from toplabel_torch.insights.quotes import evidence
+from toplabel_torch.insights.trends import trends
+from toplabel_torch.intake import take_in
 from toplabel_torch.jst.kernels import choose_backend
 from toplabel_torch.labelers import check_methods
 from toplabel_torch.labelling import label_topics
 from toplabel_torch.progress import Progress
+from toplabel_torch.reading import ReviewSource
+from toplabel_torch.report.page import report_html, summary_html
 from toplabel_torch.run import Run
 from toplabel_torch.settings import Settings
 from toplabel_torch.storage.runs import read_run, write_run
+from toplabel_torch.tables import document_table, sentence_table
+
+if TYPE_CHECKING:
+    from toplabel_torch.plots import Plots
+
+COLUMN_SETTINGS = ("text_column", "rating_column", "date_column", "group_column", "title_column")
+APPLY_SETTINGS = (*COLUMN_SETTINGS, "day_first", "ratings", "device", "kernel", "neural_sample")
 
 
 @dataclass(repr=False, eq=False)
@@ -25,16 +42,114 @@ class Result(Run):
     @property
     def topics(self) -> pd.DataFrame:
         """A row for each topic, with a column for each label method."""
-        rows = self.summaries()
-        for row in rows:
-            row |= {method: label["text"] for method, label in row.pop("labels").items()}
-        return pd.DataFrame(rows)
+        return overview(self)
+
+    def evidence(self, topic: int, count: int | None = None) -> pd.DataFrame:
+        """A topic's sentences, best first, each with its row, rating, date, group and whole review."""
+        return evidence(self, self._checked(topic), count)
+
+    def trends(self, period: str | None = None) -> pd.DataFrame:
+        """Each topic's share of the reviews of each day, week, month, quarter or year, and its trend."""
+        return trends(self, period)
+
+    def compare(self, by: str | Sequence[Any] | pd.Series = "group") -> pd.DataFrame:
+        """Each topic's share in each group. `by` names a column of `documents`, or has a value for each row."""
+        return compare(self, by)
+
+    @property
+    def plot(self) -> "Plots":
+        """Matplotlib charts: shares(), trends(), convergence(), word_graph(topic), entailment_graph(topic)."""
+        from toplabel_torch.plots import Plots
+
+        return Plots(self)
+
+    def _repr_html_(self) -> str:
+        return summary_html(self)
+
+    def __repr__(self) -> str:
+        rows = (
+            f"{t.id:>3} {t.sentiment:8} {t.share:4.0%}  {self.labelling.title(t.id)}" for t in self.topics.itertuples()
+        )
+        return "\n".join([f"Result of {len(self.documents):,} reviews", *rows])
 
     def save(self, folder: str | PathLike[str], overwrite: bool = False) -> None:
         """Write the run, all or nothing. Another run in `folder` is replaced only if `overwrite` is set."""
         folder = Path(folder)
-        write_run(self, folder, overwrite or folder.resolve() == self.folder, lambda: "")
+        write_run(self, folder, overwrite or folder.resolve() == self.folder, report_html(self))
         self.folder = folder.resolve()
+
+    def apply(self, reviews: ReviewSource, progress: bool = True, **settings: Any) -> "Result":
+        """File new reviews under these topics, keeping their ids, labels and edits. See `unfiled` for the rest.
+
+        `settings` may name the new reviews' columns, or the device.
+        """
+        if fixed := sorted(settings.keys() - APPLY_SETTINGS):
+            raise SettingsError(
+                f"{fixed[0]} cannot be set when applying a run. These can: {', '.join(APPLY_SETTINGS)}."
+            )
+        is_table = isinstance(reviews, str | PathLike | pd.DataFrame) or (
+            isinstance(reviews, list) and not all(isinstance(item, str | None) for item in reviews)
+        )
+        here, shown = (
+            self._here(settings if is_table else dict.fromkeys(COLUMN_SETTINGS) | settings),
+            Progress(progress),
+        )
+        corpus, columns = take_in(reviews, here, shown)
+        with shown.stage("Filing sentences"):
+            filing = self.model.file(corpus, here)
+        tables = sentence_table(corpus, filing), document_table(corpus, filing)
+        result = Result(
+            *tables, deepcopy(self.labelling), self.model, here, self.trace, shown.notes, columns, applied=True
+        )
+        result._move_sentences()
+        shown.note(f"{result.unfiled_share:.1%} of the opinions fit no topic.")
+        for text in result.unfiled()["text"][:5]:
+            shown.say(f"  {text}")
+        return result
+
+    def rename(self, topic: int, name: str) -> "Result":
+        """Give a topic your own name, in the tables and the report."""
+        self.labelling.names[self._checked(topic)] = str(name)
+        return self
+
+    def merge(self, topic: int, *others: int) -> "Result":
+        """Move the others' sentences into `topic`, which keeps its id and labels."""
+        sentiments = {self.labelling.topics[self._checked(id)].sentiment for id in (topic, *others)}
+        if len(sentiments) > 1 or topic in others or not others:
+            raise SettingsError("Merge takes two or more different topics of one sentiment.")
+        return self._move(others, int(topic))
+
+    def hide(self, *topics: int) -> "Result":
+        """Leave topics out of the tables and the report. Their sentences get no topic."""
+        if {*map(self._checked, topics)} == {topic.id for topic in self.labelling.shown()}:
+            raise SettingsError("At least one topic must stay.")
+        return self._move(topics, None)
+
+    def restore(self, *topics: int) -> "Result":
+        """Undo the merging or hiding of these topics."""
+        for topic in topics:
+            self.labelling.moved.pop(topic, None)
+        return self._move_sentences()
+
+    def _move(self, topics: Sequence[int], target: int | None) -> "Result":
+        moved = self.labelling.moved
+        moved |= {id: target for id, now in moved.items() if now in topics} | {int(id): target for id in topics}
+        return self._move_sentences()
+
+    def _move_sentences(self) -> "Result":
+        if self.labelling.moved or "fitted_topic" in self.sentences:
+            fitted = self.sentences.get("fitted_topic", self.sentences["topic"])
+            targets = pd.array(
+                [self.labelling.moved.get(topic.id, topic.id) for topic in self.labelling.topics], "Int32"
+            )
+            topics = targets.take(fitted.to_numpy(int, na_value=-1), allow_fill=True)
+            self.sentences = self.sentences.assign(topic=topics, fitted_topic=fitted)
+        return self
+
+    def _checked(self, topic: int) -> int:
+        if topic not in (ids := [shown.id for shown in self.labelling.shown()]):
+            raise SettingsError(f"There is no topic {topic!r}. The ids are {', '.join(map(str, ids))}.")
+        return int(topic)
 
     def relabel(self, *methods: str, progress: bool = True, **settings: Any) -> "Result":
         """Add or redo these methods' labels, without refitting."""

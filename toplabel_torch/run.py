@@ -23,6 +23,12 @@ class Labelling:
     def shown(self) -> list[Topic]:
         return [topic for topic in self.topics if topic.id not in self.moved]
 
+    def title(self, topic: int) -> str:
+        """The user's name for a topic, else its phrase, else any label, else its words."""
+        labels = self.best(topic)
+        label = labels.get("phrase") or next(iter(labels.values()), None)
+        return self.names.get(topic) or (label.text if label else ", ".join([*self.topics[topic].words][:3]))
+
     def best(self, topic: int) -> dict[str, Label]:
         return {method: ranked[topic][0] for method, ranked in self.labels.items() if ranked[topic]}
 
@@ -36,7 +42,18 @@ class Run:
     settings: Settings
     trace: list[tuple[int, float]]  # (sweep, log likelihood a token)
     notes: list[str]
+    columns: dict[str, str]  # The input's column for each role.
     applied: bool = False  # The topics and labels come from an earlier run, and the tables from new reviews.
+
+    @property
+    def unfiled_share(self) -> float:
+        """Of the sentences that hold an opinion, the share that fits no topic."""
+        return len(self.unfiled()) / max(1, int(self.sentences["opinion"].sum()))
+
+    def unfiled(self) -> pd.DataFrame:
+        """The opinions that fit no topic: where a new complaint shows first."""
+        fitted = self.sentences.get("fitted_topic", self.sentences["topic"])
+        return self.sentences.loc[self.sentences["opinion"] & fitted.isna(), ["id", "row", "text"]]
 
     def summaries(self) -> list[dict[str, Any]]:
         """The topics, as topics.json holds them."""

@@ -53,6 +53,7 @@ class Settings(BaseModel):
     alpha_every: Count
     literal_relevance: bool
 
+    checkpoint_seconds: Annotated[float, Field(ge=0)]
     max_clauses: Annotated[int, Field(ge=100)]
 
     neural: bool
@@ -70,6 +71,17 @@ class Settings(BaseModel):
     def _from_typed_list(cls, value: Any) -> Any:
         """`--set methods=sentence,phrase`, with or without TOML's brackets and quotes."""
         return [part.strip(" []\"'") for part in value.split(",")] if isinstance(value, str) else value
+
+    @field_validator("text_column", "rating_column", "date_column", "group_column", "title_column")
+    @classmethod
+    def _blank_is_unset(cls, value: str | None) -> str | None:
+        return value or None
+
+    def check_files(self) -> None:
+        """Some are not read until the labels are made, when the fit would already have been paid for."""
+        for name, value in self:
+            if isinstance(value, Path) and not value.exists():
+                raise SettingsError(f"The {name} file {value} does not exist.")
 
     @property
     def n_sentiments(self) -> int:

@@ -1,17 +1,22 @@
 """The table of topics that a command prints."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
-import pandas as pd
 from rich import box
 from rich.console import Console
 from rich.table import Table
+
+from toplabel_torch.result import Result
 
 HEADINGS = {"positive": ("Love", "green"), "negative": ("Hate", "red"), "neutral": ("Neutral", "blue")}
 PIPED_WIDTH = 150
 
 
-def print_topics(topics: pd.DataFrame, methods: Sequence[str]) -> None:
+def print_run(result: Result, folder: Path, methods: Sequence[str] | None = None) -> None:
+    """Three columns of labels would not fit a terminal, so by default the fused ones stay in the files."""
+    topics, made = result.topics, result.settings.methods
+    methods = methods or (["phrase", "sentence"] if {"phrase", "sentence"} <= {*made} else made)
     console = Console(markup=False, highlight=False, emoji=False)
     if not console.is_terminal:
         console.width = PIPED_WIDTH
@@ -27,3 +32,4 @@ def print_topics(topics: pd.DataFrame, methods: Sequence[str]) -> None:
             table.add_row(str(topic["id"]), f"{topic['reviews']:,}", *labels, ", ".join(topic["words"][:5]))
         if table.rows:
             console.print(table)
+    console.print(f"The report is {folder / 'report.html'}", soft_wrap=True)

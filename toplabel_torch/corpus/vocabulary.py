@@ -73,6 +73,12 @@ def as_matrix(documents: Documents, n_words: int) -> csr_array:
     )
 
 
+def content_counts(tokens: Tokens) -> np.ndarray:
+    """The number of content words in each text."""
+    everything = Vocabulary([""], {word: 0 for word in tokens.words if is_content(word)})
+    return everything.encode(tokens, np.ones(len(tokens.offsets) - 1, bool)).lengths.numpy()
+
+
 def token_counts(tokens: Tokens, usable: np.ndarray) -> np.ndarray:
     """How often each of `tokens.words` occurs in the texts that `usable` marks."""
     sizes, counts = np.diff(tokens.offsets), np.zeros(len(tokens.words), np.int64)

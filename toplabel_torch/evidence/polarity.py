@@ -60,6 +60,11 @@ class Tones:
         )
         return cls(totals[0] / (totals[1] + TONE_SHRINKAGE), by_rating)
 
+    def rescaled_for(self, corpus: Corpus, counts: csr_array, evidence: Evidence) -> "Tones":
+        """New reviews may be rated on a scale that these tones have not seen."""
+        outside = (evidence.ratings < self.ratings[0, 0]) | (evidence.ratings > self.ratings[0, -1])
+        return Tones(self.words, Tones.learn(corpus, counts, evidence).ratings) if outside.any() else self
+
     def weigh(self, corpus: Corpus, counts: csr_array, evidence: Evidence) -> Polarity:
         own = evidence.praise + PRAISE_BIAS + TONE_WEIGHT * (counts @ self.words) / np.sqrt(np.diff(counts.indptr) + 1)
         sizes, totals = np.diff(corpus.first_sentences), np.bincount(corpus.rows, own, len(corpus.reviews))

@@ -72,14 +72,14 @@ def with_transformers(static: Evidence, corpus: Corpus, settings: Settings, devi
 
 
 def _guess_ratings(corpus: Corpus, settings: Settings, device: str) -> np.ndarray:
-    """From -5 to 5. A model that reads the whole review sees what its clauses, one by one, do not show."""
+    """From -1 to 1. A model that reads the whole review sees what its clauses, one by one, do not show."""
     rows = _affordable(
         np.unique(corpus.rows[corpus.usable]), settings.neural_sample // CLAUSES_A_REVIEW, settings, device
     )
     bounds = corpus.first_sentences
     texts = [" ".join(corpus.texts[bounds[row] : bounds[row + 1]].to_pylist()) for row in rows]
     ratings = np.full(len(corpus.reviews), np.nan)
-    ratings[rows] = _log_odds(settings.review_model, texts, device).clip(-5, 5).round()
+    ratings[rows] = _log_odds(settings.review_model, texts, device).clip(-5, 5).round() / 5
     return ratings
 
 

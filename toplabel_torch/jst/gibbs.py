@@ -53,6 +53,25 @@ class Chain:
         self.shards.set_topics(topics)
         return self._recount()
 
+    def state(self) -> dict[str, Tensor]:
+        """All that `restore` needs to go on as if the chain had never stopped."""
+        trace = torch.tensor(self.trace, dtype=torch.float64)
+        return {
+            "topics": self.shards.topics(),
+            "alpha": self.alpha.cpu(),
+            "sweeps": torch.tensor(self.sweeps),
+            "trace": trace,
+        }
+
+    def restore(self, state: dict[str, Tensor]) -> "Chain":
+        self.sweeps, self.trace = (
+            int(state["sweeps"]),
+            [(int(sweep), value) for sweep, value in state["trace"].tolist()],
+        )
+        if self.alpha_is_shared:
+            self.set_alpha(state["alpha"])
+        return self.start_from(state["topics"])
+
     def _recount(self) -> "Chain":
         self.counts.zero_()
         for shard in self.shards:

@@ -1,7 +1,7 @@
 """A corpus as the default model sees it, and the reader that makes it so."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +9,7 @@ import torch
 from scipy.sparse import csr_array
 
 from toplabel_torch.corpus.corpus import Corpus
-from toplabel_torch.corpus.vocabulary import Vocabulary, as_matrix
+from toplabel_torch.corpus.vocabulary import Vocabulary, as_matrix, content_counts
 from toplabel_torch.evidence.aspects import aspect_table
 from toplabel_torch.evidence.network import judge
 from toplabel_torch.evidence.polarity import Polarity, Tones
@@ -63,7 +63,11 @@ class ClauseReader:
         documents = self.vocabulary.encode(with_negations(corpus.tokens), corpus.usable)
         counts = as_matrix(documents, len(self.vocabulary.words))
         evidence = _gather(corpus, counts, self.table, self.lexicon, settings, device)
-        return self._weigh(corpus, documents, counts, evidence, settings)
+        reader = replace(self, tones=self.tones.rescaled_for(corpus, counts, evidence))
+        clauses = reader._weigh(corpus, documents, counts, evidence, settings)
+        # Its few known words would put a clause about something new under an old topic.
+        known, unknown = documents.lengths.numpy(), content_counts(corpus.tokens) - documents.lengths.numpy()
+        return replace(clauses, sides=np.where((unknown > 1) & (known < 1.5 * unknown), NO_SIDE, clauses.sides))
 
     def _weigh(
         self, corpus: Corpus, documents: Documents, counts: csr_array, evidence: Evidence, settings: Settings

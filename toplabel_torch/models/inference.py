@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from torch import Tensor
 
+from toplabel_torch.checkpoint import Checkpoint
 from toplabel_torch.jst.documents import Documents
 from toplabel_torch.jst.gibbs import Chain
 from toplabel_torch.jst.kernels import Backend
@@ -18,6 +19,7 @@ class Inference:
     settings: Settings
     backend: Backend
     progress: Progress
+    checkpoint: Checkpoint | None = None
 
     def fit(
         self, documents: Documents, priors: Priors, word_labels: Tensor | None = None, start: Tensor | None = None
@@ -29,8 +31,16 @@ class Inference:
         )
         with self.progress.stage("Sampling", settings.sweeps) as show:
             chain = Chain(documents, priors, self.backend, settings.seed)
-            if start is None:
+            if saved := self.checkpoint.load() if self.checkpoint else {}:
+                self.progress.say(f"Resuming after sweep {chain.restore(saved).sweeps:,}.")
+            elif start is None:
                 chain.start_at_random(word_labels)
             else:
                 chain.start_from(start.short().repeat_interleave(documents.lengths))
-            return chain.run(settings.sweeps, settings.alpha_every, lambda chain: show(chain.sweeps)).fit()
+
+            def after_sweep(chain: Chain) -> None:
+                show(chain.sweeps)
+                if self.checkpoint and self.checkpoint.is_due:
+                    self.checkpoint.save(chain.state())
+
+            return chain.run(settings.sweeps, settings.alpha_every, after_sweep).fit()

@@ -32,6 +32,22 @@ FILES = (
 CHECKPOINT, STAGING, COMMITTED, LOCK = (f".toplabel-{name}" for name in ("checkpoint", "staging", "committed", "lock"))
 
 
+def claim(folder: Path | None, overwrite: bool, resume: bool) -> bool:
+    """Before a fit, refuse a folder that it could not be saved to. Says whether there is a fit to resume."""
+    if folder is None:
+        if resume:
+            raise RunError("To resume, give the output folder of the unfinished run.")
+        return False
+    unfinished = (folder / CHECKPOINT).exists()
+    if unfinished and not (resume or overwrite):
+        raise RunError(
+            f"{folder} holds an unfinished run. Pass --resume to go on with it, or --overwrite to start again."
+        )
+    # A checkpoint beside a finished run comes from a fit that was told to overwrite it.
+    check_writable(folder, overwrite or unfinished)
+    return resume and unfinished
+
+
 def check_writable(folder: Path, overwrite: bool) -> None:
     """Refuse to replace a run unasked, or a file that no run wrote."""
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())

@@ -1,6 +1,5 @@
 """Writing a run to its folder, and reading it back."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -17,23 +16,23 @@ from toplabel_torch.storage.models import read_model, write_model
 LABELLING = TypeAdapter(Labelling)
 
 
-def write_run(run: Run, folder: Path, overwrite: bool, report: Callable[[], str]) -> None:
+def write_run(run: Run, folder: Path, overwrite: bool, report: str) -> None:
     manifest: dict[str, Any] = {"toplabel_torch": __version__, "settings": run.settings.model_dump(mode="json")}
-    manifest |= {"applied": run.applied, "notes": run.notes, "trace": run.trace}
+    manifest |= {"applied": run.applied, "columns": run.columns, "notes": run.notes, "trace": run.trace}
     with writing(folder, manifest, overwrite) as staging:
         write_json(staging / "topics.json", {"format": FORMAT, "topics": run.summaries()}, indent=1)
         (staging / "labels.json").write_bytes(LABELLING.dump_json(run.labelling))
         run.sentences.to_parquet(staging / "sentences.parquet", index=False)
         run.documents.to_parquet(staging / "documents.parquet", index=False)
         write_model(run.model, staging)
-        (staging / REPORT).write_text(report(), "utf-8")
+        (staging / REPORT).write_text(report, "utf-8")
 
 
 def read_run(folder: Path) -> dict[str, Any]:
     """The fields of a Run. Settings that are newer than the run take their defaults."""
     manifest, paths = opened(folder)
     try:
-        described = {name: manifest[name] for name in ("applied", "notes")}
+        described = {name: manifest[name] for name in ("applied", "columns", "notes")}
         described |= {"settings": load_settings(**manifest["settings"]), "trace": [*map(tuple, manifest["trace"])]}
     except (KeyError, TypeError, ValueError) as error:
         raise RunError(f"{folder / MANIFEST} is damaged: {error}") from None

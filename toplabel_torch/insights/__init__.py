@@ -1,0 +1,1 @@
+"""Tables that answer questions about a run: how many, who said it, when, and where."""
