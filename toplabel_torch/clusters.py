@@ -14,6 +14,7 @@ from toplabel_torch.reading.records import read_records, to_flag, to_strings
 from toplabel_torch.records import Cluster, Label, Sentence
 from toplabel_torch.settings import Settings, load_settings
 from toplabel_torch.text.cleaning import clean
+from toplabel_torch.text.conversation import spoken_text
 
 ClusterSource = str | PathLike[str] | Iterable[Iterable[str] | Mapping[str, Any]]
 
@@ -49,17 +50,15 @@ def read_clusters(source: ClusterSource) -> list[Cluster]:
     for number, record in enumerate(records, 1):
         if (sentences := to_strings(record.get("sentences"))) is None:
             raise InputError(f"{name}: cluster {number} needs a list of sentences.")
-        lists.append(sentences)
+        # Before cleaning, which joins the lines that mark quoted mail and signatures.
+        lists.append([*map(spoken_text, sentences)] if to_flag(record.get("conversation")) else sentences)
     raw = pa.array([text for texts in lists for text in texts], pa.large_string())
     cleaned, starts = clean(raw).to_pylist(), np.cumsum([0, *map(len, lists)])
 
     clusters = []
     for place, record in enumerate(records):
         conversation = to_flag(record.get("conversation"))
-        # A conversation's line breaks mark quoted mail and signatures.
         own = cleaned[starts[place] : starts[place + 1]]
-        sentences = (
-            Sentence(i, text if conversation else " ".join(text.split())) for i, text in enumerate(own) if text
-        )
+        sentences = (Sentence(i, " ".join(text.split())) for i, text in enumerate(own) if text)
         clusters.append(Cluster(place if record.get("id") is None else record["id"], tuple(sentences), conversation))
     return clusters
