@@ -34,7 +34,7 @@ _MARK = re.compile(
 )
 # "You know" and "I mean" are fillers only beside a pause: "do you know the way" stays.
 _FILLER = re.compile(
-    r"(?:, ?)?(?<![\w-])(?:(?i:uh-huh|mm-hmm|u[hm]+|erm|h+m+|ah|eh|huh|oh)|[Ee]r|(?<!\d )[Mm]m+"
+    r"(?:, ?)?(?<![\w-])(?:(?i:uh-huh|ah-?ha|mm-hmm|u[hm]+|erm|h+m+|ah|eh|huh|oh)|[Ee]r|(?<!\d )[Mm]m+"
     r"|(?<![Dd]o )(?<![Ii]f )(?i:you know|i mean)(?= ?[,.]| ?$))(?![\w-])(?: ?,)?"
 )
 _SPLIT_CLITIC = re.compile(r"(?<=\w) ' ?(s|t|d|m|ll|re|ve)\b", re.IGNORECASE)
@@ -43,7 +43,7 @@ _SPELLED = re.compile(r"\b(?:[A-Z]_)+")  # Transcribers write TV as "T_V_".
 
 def spoken_text(turn: str) -> str:
     """One line, or "" if nothing is said. Quoted mail, headers, greetings, signatures, tags and fillers go."""
-    lines = (line.strip() for line in _END.split(turn, maxsplit=1)[0].splitlines())
+    lines = (line.strip() for line in _END.split(turn.replace("\r\n", "\n"), maxsplit=1)[0].splitlines())
     said = (_GREETING.sub("", _SPEAKER.sub("", line)) for line in lines if not _UNSPOKEN_LINE.search(line))
     text = " ".join(line for line in (_MARK.sub(" ", line) for line in said) if not _is_name(line))
     text = _SPLIT_CLITIC.sub(lambda clitic: "'" + clitic[1].lower(), _FILLER.sub(" ", text))
