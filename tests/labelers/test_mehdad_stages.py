@@ -118,6 +118,10 @@ def test_a_shared_word_must_share_its_part_of_speech():
     assert merge(phrase("book/VB flights/NNS"), phrase("book cover")) is None
 
 
+def test_only_like_parts_are_conjoined():
+    assert merge(phrase("piece of/IN junk"), phrase("pure/JJ junk")) is None
+
+
 def test_phrases_that_share_more_merge_first():
     pool = [
         phrase("remote/JJ holiday cottage rental"),

@@ -19,7 +19,7 @@ _UNSPOKEN_LINE = re.compile(
       | (?i:^(?:from|to|cc|bcc|sent|date|subject|reply-to|message-id|location|e-?mail):)
       | \b(?:wrote|writes):$ | (?:<|&lt;|mailto:)\S+@
       | (?i:\b(?:tel|phone|fax|voice|mobile)[.:]*\ ?[+(]\ ?\d)
-      | ^[^a-z]*(?:[A-Z][\w.]*,?\ )+\+?\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}$
+      | ^(?:[A-Z][\w.]*,?\ )+\+?\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}$
       | ^\d+\ (?:[A-Z]\w*\ )+(?:Rd|Road|St|Street|Ave|Avenue)\b""",
     re.VERBOSE,
 )

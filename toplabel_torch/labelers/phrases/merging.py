@@ -28,7 +28,9 @@ def merge(left: Phrase, right: Phrase) -> Phrase | None:
     for pattern in (one_inside_other, same_start, same_end, chain, reverse_chain, same_middle):
         if words := pattern(left.words, right.words):
             content = [stem(word.text) for word in words if says_something(word)]
-            if len(words) <= MAX_WORDS and len(content) == len(set(content)):
+            # A second "and" leaves unclear what joins what, except in pattern 5.
+            clear = pattern is same_middle or sum(word.tag == "CC" for word in words) < 2
+            if clear and len(words) <= MAX_WORDS and len(content) == len(set(content)):
                 return replace(left.absorbing(right), words=words)
     return None
 
@@ -42,13 +44,13 @@ def one_inside_other(left: Words, right: Words) -> Words | None:
 def same_start(left: Words, right: Words) -> Words | None:
     """Pattern 1: cA + cB = cA and B."""
     size = max((n for n in _sizes(left, right) if _shared(left[:n], right[:n])), default=0)
-    return left + _AND + right[size:] if size and right[size].space_before else None
+    return left + _AND + right[size:] if size and _parallel(left[size:], right[size:]) else None
 
 
 def same_end(left: Words, right: Words) -> Words | None:
     """Pattern 2: Ac + Bc = A and Bc."""
     size = max((n for n in _sizes(left, right) if _shared(left[-n:], right[-n:])), default=0)
-    return left[:-size] + _AND + right if size else None
+    return left[:-size] + _AND + right if size and _parallel(left[:-size], right[:-size]) else None
 
 
 def chain(left: Words, right: Words) -> Words | None:
@@ -64,12 +66,18 @@ def reverse_chain(left: Words, right: Words) -> Words | None:
 
 def same_middle(left: Words, right: Words) -> Words | None:
     """Pattern 5: a c x + b c y = a and b c y and x, where a matches b in part of speech, and x matches y."""
-    ends_match = left[0].tag[:2] == right[0].tag[:2] and left[-1].tag[:2] == right[-1].tag[:2]
+    ends_match = _parallel(left[:1], right[:1]) and _parallel(left[-1:], right[-1:])
     return left[:1] + _AND + right + _AND + left[-1:] if ends_match and _shared(left[1:-1], right[1:-1]) else None
 
 
 def _sizes(left: Words, right: Words) -> range:
     return range(1, min(len(left), len(right)))
+
+
+def _parallel(one: Words, other: Words) -> bool:
+    """Whether "and" can join them: they start with like content words, and end with like ones."""
+    ends = ((one[0], other[0]), (one[-1], other[-1]))
+    return all(a.tag[:2] == b.tag[:2] and says_something(a) and says_something(b) for a, b in ends)
 
 
 def _shared(one: Words, other: Words) -> bool:

@@ -118,6 +118,8 @@ def _negates(word: Word) -> bool:
 def _negation_start(words: Sequence[Word], start: int) -> int:
     for at in reversed(range(max(start - _NEGATION_REACH, 0), start)):
         word = words[at]
+        if word.text.lower() == "only":  # "Not only" denies nothing.
+            break
         if _negates(word):
             return at - 1 if at and not word.space_before and words[at - 1].text.isalpha() else at  # "does" + "n't"
         if word.tag not in ("DT", "RB", "JJ") and word.text.lower() not in _TRANSPARENT:
