@@ -34,6 +34,11 @@ class AlignmentFeatures:
         "negation_mismatch",
         "premise_length",
         "hypothesis_length",
+        "all_shared",
+        "none_shared",
+        "cosine_squared",
+        "aligned_squared",
+        "aligned_but_negated",
     )
 
     def score(self, pairs: Sequence[Pair]) -> np.ndarray:
@@ -41,20 +46,32 @@ class AlignmentFeatures:
         return np.array(rows, float).reshape(-1, len(self.names))
 
 
+def nearest_cosines(premise: str, hypothesis: str) -> list[float]:
+    """For each content word of the hypothesis."""
+    return (_profile(premise).directions @ _profile(hypothesis).directions.T).max(0).tolist()
+
+
 def _row(premise: _Profile, hypothesis: _Profile) -> list[float]:
     cosines = premise.directions @ hypothesis.directions.T
     forward, backward = cosines.max(0), cosines.max(1)
-    aligned = float(forward @ hypothesis.weights)
+    aligned, cosine = float(forward @ hypothesis.weights), float(premise.centre @ hypothesis.centre)
+    shared, mismatch = len(premise.content & hypothesis.content), premise.negated != hypothesis.negated
     return [
-        premise.centre @ hypothesis.centre,
+        cosine,
         aligned,
         forward.min(),
         log1p(hypothesis.mass * max(1 - aligned, 0)),
         backward @ premise.weights,
-        len(premise.content & hypothesis.content) / (len(premise.content) or 1),
-        premise.negated != hypothesis.negated,
+        shared / (len(premise.content) or 1),
+        mismatch,
         log1p(len(premise.content)),
         log1p(len(hypothesis.content)),
+        # The SVM is linear, so what bends must be a column.
+        shared == len(hypothesis.content),
+        shared == 0,
+        cosine**2,
+        aligned**2,
+        aligned * mismatch,
     ]
 
 

@@ -17,6 +17,7 @@ from toplabel_torch.entailment.features import Features, FeatureSet, Pair, as_se
 from toplabel_torch.entailment.nli import NLIFeatures
 from toplabel_torch.entailment.pairs import to_label
 from toplabel_torch.entailment.paper import PaperFeatures
+from toplabel_torch.entailment.rules import verdicts
 from toplabel_torch.errors import InputError, SettingsError
 
 
@@ -30,6 +31,7 @@ class SavedWeights(BaseModel):
 
     trained_on: str | None
     nli_model: str | None
+    rules: bool
     threshold: FiniteFloat
     bias: FiniteFloat
     weights: dict[str, FiniteFloat]
@@ -58,6 +60,7 @@ class EntailmentClassifier:
 
     features: tuple[FeatureSet, ...]
     model: svm.LinearSVM
+    rules: bool = True
     trained_on: str | None = None
 
     @classmethod
@@ -67,9 +70,14 @@ class EntailmentClassifier:
         labels: ArrayLike,
         features: Features | None = None,
         groups: ArrayLike | None = None,
+        *,
+        rules: bool = True,
         trained_on: str | None = None,
     ) -> Self:
-        """Choosing the threshold holds out whole `groups`. Without two or more, it holds out whole premises."""
+        """Choosing the threshold holds out whole `groups`. Without two or more, it holds out whole premises.
+
+        With `rules`, plain cases such as a phrase and its own negation are settled whatever the features say.
+        """
         sets = as_sets(lexical_features() if features is None else features)
         if len(set(names := names_of(sets))) < len(names):
             raise SettingsError(f"Two features are both named {max(names, key=names.count)!r}.")
@@ -79,7 +87,7 @@ class EntailmentClassifier:
         if not len(pairs) == len(truth) == len(keys):
             raise InputError(f"Each of the {len(pairs)} pairs needs one label, and one group if any has one.")
         model = svm.fit(feature_table(sets, pairs), truth, keys if len(set(keys)) > 1 else premises)
-        return cls(sets, model, trained_on)
+        return cls(sets, model, rules, trained_on)
 
     @classmethod
     def load(cls, path: str | PathLike[str], features: Features | None = None) -> Self:
@@ -95,7 +103,7 @@ class EntailmentClassifier:
         if extra := [name for at, name in enumerate(names) if name not in saved.weights or name in names[:at]]:
             raise SettingsError(f"{path} was trained without the features {', '.join(extra)}. Train again with them.")
         weights = np.array([saved.weights[name] for name in names])
-        return cls(sets, svm.LinearSVM(weights, saved.bias, saved.threshold), saved.trained_on)
+        return cls(sets, svm.LinearSVM(weights, saved.bias, saved.threshold), saved.rules, saved.trained_on)
 
     @property
     def names(self) -> list[str]:
@@ -112,7 +120,12 @@ class EntailmentClassifier:
 
     def scores(self, pairs: Sequence[Pair]) -> np.ndarray:
         """(pairs,) in [0, 1]."""
-        return self.model.scores(feature_table(self.features, pairs))
+        scores = self.model.scores(feature_table(self.features, pairs))
+        if not self.rules:
+            return scores
+        # Scaling puts a refused pair under the threshold and keeps the order among the refused.
+        ruled = verdicts(pairs)
+        return np.select([ruled > 0, ruled < 0], [1.0, 0.99 * self.threshold * scores], scores)
 
     def entails(self, pairs: Sequence[Pair]) -> np.ndarray:
         return self.scores(pairs) >= self.threshold
@@ -121,6 +134,7 @@ class EntailmentClassifier:
         saved = SavedWeights(
             trained_on=self.trained_on,
             nli_model=self.nli_model,
+            rules=self.rules,
             threshold=self.threshold,
             bias=self.model.bias,
             weights=dict(zip(self.names, self.model.weights.tolist(), strict=True)),

@@ -1,6 +1,6 @@
 """The 18 features of Mehdad, Carenini, Ng and Joty 2013, section 2.2.2, each over the hypothesis's length."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -9,13 +9,12 @@ import numpy as np
 
 from toplabel_torch.entailment.features import Pair
 from toplabel_torch.entailment.overlap import common_subsequence, edit_distance, lesk_overlap, shared_runs
-from toplabel_torch.entailment.phrases import CACHED_PHRASES, Phrase, analyse, stem
+from toplabel_torch.entailment.phrases import CACHED_PHRASES, Phrase, analyse
+from toplabel_torch.entailment.relations import RELATIONS, related
 from toplabel_torch.entailment.resources import Links, read_paraphrases, read_verbocean
 from toplabel_torch.text.wordnet import Sense
 
 ORDERS = (1, 2, 3, 4, 5)
-HYPERNYM_EDGES = 3
-RELATIONS = ("synonyms", "antonyms", "hypernyms", "hyponyms", "meronyms", "verb_relations", "paraphrases")
 
 
 class _Profile(NamedTuple):
@@ -54,14 +53,14 @@ class PaperFeatures:
         content = frozenset(term.stem for term in phrase.terms)
         lineages = {term.stem: _lineage(term.sense) for term in phrase.terms if term.sense}
         nearest_last = sorted((step for steps in lineages.values() for step in steps), key=lambda step: -step[2])
-        related = tuple(self._related(phrase, relation) - content for relation in RELATIONS)
-        return _Profile(phrase.stems, content, related, lineages, {key: edges for key, _, edges in nearest_last})
+        reached = tuple(self._related(phrase, relation) - content for relation in RELATIONS)
+        return _Profile(phrase.stems, content, reached, lineages, {key: edges for key, _, edges in nearest_last})
 
     def _related(self, phrase: Phrase, relation: str) -> frozenset[str]:
         if table := self._tables.get(relation):
             runs = (phrase.stems[at : at + order] for order in ORDERS for at in range(len(phrase.stems)))
             return frozenset().union(*(table.get(run, ()) for run in runs))
-        return frozenset().union(*(_neighbours(term.sense)[relation] for term in phrase.terms if term.sense))
+        return related(phrase, relation)
 
 
 def _row(premise: _Profile, hypothesis: _Profile) -> list[float]:
@@ -97,21 +96,3 @@ def _subsumer_similarity(premise: _Profile, hypothesis: _Profile) -> float:
 @cache
 def _lineage(sense: Sense) -> tuple[tuple[str, int, int], ...]:
     return tuple((f"{above.pos}{above.offset}", above.depth + 1, edges) for above, edges in sense.ancestors.items())
-
-
-@cache
-def _neighbours(sense: Sense) -> dict[str, frozenset[str]]:
-    similar = (sense, *sense.similar_tos)
-    found: tuple[Iterable[Sense], ...] = (
-        similar,
-        [opposite for each in similar for opposite in each.antonyms],
-        [above for above, edges in sense.ancestors.items() if 0 < edges <= HYPERNYM_EDGES],
-        sense.hyponyms,
-        sense.meronyms,
-        (*sense.entailments, *sense.causes, *sense.verb_groups),
-        sense.derivations,
-    )
-    return {
-        relation: frozenset(stem(lemma.lower()) for each in senses for lemma in each.lemmas if " " not in lemma)
-        for relation, senses in zip(RELATIONS, found, strict=True)
-    }

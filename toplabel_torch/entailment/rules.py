@@ -1,0 +1,79 @@
+"""Plain cases that the training pairs do not teach.
+
+Those pairs are clauses on one subject that seldom disagree. An SVM learns from them that a short hypothesis follows
+from nearly anything, and that "good" entails "not good". Keyphrases are short, and reviews do disagree.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from toplabel_torch.entailment.alignment import nearest_cosines
+from toplabel_torch.entailment.features import Pair
+from toplabel_torch.entailment.phrases import CACHED_PHRASES, Phrase, analyse
+from toplabel_torch.entailment.relations import neighbours, related
+from toplabel_torch.text import wordnet
+from toplabel_torch.text.stopwords import NEGATORS
+
+NEAR_COSINE = 0.4
+NEGATION_REACH = 3
+SHORT_WORDS = 3
+KEYPHRASE_WORDS = 5
+
+
+class _Profile(NamedTuple):
+    phrase: Phrase
+    content: frozenset[str]
+    implied: frozenset[str]
+    opposites: frozenset[str]
+    denied: frozenset[str]
+    is_keyphrase: bool
+
+
+def verdicts(pairs: Sequence[Pair]) -> np.ndarray:
+    """(pairs,) int8: 1 where the pair plainly entails, -1 where it plainly does not, and 0 for the SVM to judge."""
+    return np.fromiter((_verdict(*pair) for pair in pairs), np.int8, len(pairs))
+
+
+def _verdict(premise_text: str, hypothesis_text: str) -> int:
+    premise, hypothesis = _profile(premise_text), _profile(hypothesis_text)
+    if not premise.content or not hypothesis.content:
+        return -1
+    if premise.phrase.words == hypothesis.phrase.words:
+        return 1
+    if _contradicts(premise, hypothesis):
+        return -1
+    # A clause may paraphrase loosely. In a keyphrase every word counts.
+    if premise.is_keyphrase and hypothesis.is_keyphrase and not hypothesis.content <= premise.implied:
+        nearest = zip(hypothesis.phrase.terms, nearest_cosines(premise_text, hypothesis_text), strict=True)
+        return -any(term.stem not in premise.implied and cosine < NEAR_COSINE for term, cosine in nearest)
+    return 0
+
+
+def _contradicts(premise: _Profile, hypothesis: _Profile) -> bool:
+    """The hypothesis keeps to the premise's words, but for a negation or an antonym."""
+    added = hypothesis.content - premise.content
+    if premise.phrase.negated != hypothesis.phrase.negated:
+        # With a word added it may agree: "not clean" and "dirty".
+        return not added and not hypothesis.content.isdisjoint(premise.denied | hypothesis.denied)
+    return bool(added) and added <= premise.opposites
+
+
+@lru_cache(CACHED_PHRASES)
+def _profile(text: str) -> _Profile:
+    phrase = analyse(text)
+    content = frozenset(term.stem for term in phrase.terms)
+    negators = [at for at, word in enumerate(phrase.words) if word in NEGATORS]
+    denied = frozenset(stem for at in negators for stem in phrase.stems[at + 1 : at + 1 + NEGATION_REACH])
+    implied = content | related(phrase, "synonyms", "hypernyms", "paraphrases")
+    size = len(phrase.words)
+    is_keyphrase = size <= SHORT_WORDS or (size <= KEYPHRASE_WORDS and size == len(phrase.terms))
+    return _Profile(phrase, content, implied, _opposites(phrase), denied, is_keyphrase)
+
+
+def _opposites(phrase: Phrase) -> frozenset[str]:
+    """By the commonest senses too, since a word or two is little context for Lesk."""
+    senses = (sense for term in phrase.terms for pos in "av" for sense in wordnet.senses(term.word, pos)[:2])
+    return related(phrase, "antonyms").union(*(neighbours(sense)["antonyms"] for sense in senses))
