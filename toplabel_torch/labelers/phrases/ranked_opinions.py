@@ -8,85 +8,103 @@ from math import log
 import numpy as np
 
 from toplabel_torch.labelers.fusion.polarity import VERDICTS
-from toplabel_torch.labelers.phrases.ranked_candidate import Candidate
+from toplabel_torch.labelers.phrases.phrase import Phrase, stem
 from toplabel_torch.labelers.phrases.ranked_patterns import Opinion, opinions_in
 from toplabel_torch.records import Cluster, Topic
 from toplabel_torch.text.lexicon import default_lexicon
 from toplabel_torch.text.stopwords import NEGATORS, is_content
+from toplabel_torch.text.tagging import Word
 from toplabel_torch.text.vectors import unit, word_vectors
 
-SHORTLIST = 40
+SHORTLIST = 30
+TOP_WORDS = 6
 CLEAR = 0.2  # A polarity this strong leaves no doubt.
-TAGGED_WORDS = 2000  # Tagging is the slow step, so a topic's phrases come from its most typical members.
+TAGGED_WORDS = 1250  # Tagging is the slow step, so a topic's phrases come from its most typical members.
 
 _WORD = re.compile(r"\w+(?:[-']\w+)*")
 _SIGNS = {"positive": 1, "negative": -1}
+_TAGS = {"n": "NN", "j": "JJ", "w": "JJ", "v": "VB", "g": "VBG", "e": "VBN", "r": "RB", "x": "RB", "z": "RB"}
+# How far a word's polarity is the writer's own: "a dead battery" is a complaint, and "kill people" a plot.
+_TRUST = {"n": 0.4, "v": 0.7}
 
 
-def opinions(cluster: Cluster) -> list[Candidate]:
-    """Best first."""
-    said = _extract(cluster)
-    if not said:
+def opinions(cluster: Cluster) -> list[Phrase]:
+    """Best first, in the commonest wording of each."""
+    wordings = _extract(cluster)
+    if not wordings:
         return []
     holders = defaultdict(set)
     for place, sentence in enumerate(cluster.sentences):
-        for word in _WORD.findall(sentence.text.lower().replace("’", "'")):
-            holders[term(word)].add(place)
+        for term in map(_term, _WORD.findall(sentence.text.lower().replace("’", "'"))):
+            holders[term].add(place)
 
-    texts = [" ".join(opinion.words) for opinion in said]
-    centre = unit(unit(word_vectors([member.text.lower() for member in cluster.sentences[:150]])).sum(0))
-    vectors = unit(word_vectors(texts))
-    counts = np.array([len(sources) for sources in said.values()])
+    said = [max(own, key=lambda opinion: len(own[opinion])) for own in wordings.values()]
+    centre = unit(unit(word_vectors([member.text.lower() for member in cluster.sentences[:100]])).sum(0))
+    scores = 3 * unit(word_vectors([" ".join(opinion.words) for opinion in said])) @ centre
+    top_words = [*cluster.words][:TOP_WORDS] if isinstance(cluster, Topic) else []
+    top_terms = {_term(word.split()[-1]) for word in top_words}
+    for at, (terms, own) in enumerate(wordings.items()):
+        # A member that holds all of a phrase's words backs it, as "very friendly desk staff" does "friendly staff".
+        backing = len(set.intersection(*(holders[term] for term in terms)))
+        on_subject = max(len(holders[term]) for term in terms - {"not"}) / len(cluster.sentences)
+        scores[at] += 0.6 * log(sum(map(len, own.values()))) + 0.4 * log(backing + 1) + 0.5 * log(on_subject + 0.01)
+        scores[at] += 0.5 * bool(terms & top_terms)
+
     sign = _SIGNS.get(cluster.sentiment, 0) if isinstance(cluster, Topic) else None
+    groups, best = [*wordings.values()], np.argsort(-scores, kind="stable")[: 4 * SHORTLIST]
+    found = (_phrase(said[at], groups[at][said[at]], scores[at] + _stance(said[at], sign)) for at in best)
+    return sorted(found, key=lambda phrase: -phrase.score)[:SHORTLIST]
 
-    found = []
-    for (opinion, sources), text, typicality in zip(said.items(), texts, vectors @ centre, strict=True):
-        terms = frozenset(filter(None, map(term, opinion.words)))
-        if not terms or (len(terms) < 2 and "too" not in opinion.words):
-            continue
-        agreeing = set.intersection(*(holders[each] for each in terms))
-        coverage = max(len(holders[each]) for each in terms if each != "not") / len(cluster.sentences)
-        score = 0.6 * log(len(sources)) + 0.4 * log(len(agreeing) + 1) + 0.4 * log(coverage + 0.01) + 3 * typicality
-        found.append((Candidate(text, terms, tuple(sources), float(score)), opinion))
-    found.sort(key=lambda pair: -pair[0].score)
-    judged = [
-        Candidate(c.text, c.terms, c.sources, c.score + _stance(opinion, sign)) for c, opinion in found[: 4 * SHORTLIST]
-    ]
-    return sorted(judged, key=lambda candidate: -candidate.score)[:SHORTLIST]
+
+def _phrase(opinion: Opinion, sources: list[int], score: float) -> Phrase:
+    words = tuple(Word(text, _TAGS.get(letter, "IN"), True) for text, letter in zip(*opinion, strict=True))
+    return Phrase(words, tuple(sources), float(score))
 
 
 @lru_cache(maxsize=1 << 16)
-def term(word: str) -> str:
-    """A rough stem, "not" for any negator, and nothing for a function word."""
-    if word in NEGATORS:
-        return "not"
-    return re.sub(r"(?<=\w{3})(?:ing|ed|(?<!s)e?s|e)$", "", word) if is_content(word) else ""
+def _term(word: str) -> str:
+    """A stem, "not" for any negator, and nothing for a function word."""
+    return "not" if word in NEGATORS else stem(word) if is_content(word) or word == "too" else ""
 
 
-def _extract(cluster: Cluster) -> dict[Opinion, list[int]]:
-    said = defaultdict(list)
+def _extract(cluster: Cluster) -> dict[frozenset[str], dict[Opinion, list[int]]]:
+    """For each set of terms, its wordings and where they were said."""
+    wordings: dict[frozenset[str], dict[Opinion, list[int]]] = defaultdict(lambda: defaultdict(list))
     budget = TAGGED_WORDS if isinstance(cluster, Topic) else np.inf
     for sentence in cluster.sentences:
         for opinion in opinions_in(sentence.text):
-            said[opinion].append(sentence.id)
+            terms = frozenset(map(_term, opinion.words)) - {""}
+            if len(terms) > 1:
+                wordings[terms][opinion].append(sentence.id)
         budget -= sentence.text.count(" ") + 1
         if budget < 0:
             break
-    return said
+    return wordings
 
 
 def _stance(opinion: Opinion, wanted: int | None) -> float:
     """Best is a clear, specific opinion of the wanted sign. A plain cluster wants either sign."""
     warmth = _warmth(opinion)
     agreement = abs(warmth) if wanted is None else warmth * wanted if wanted else -abs(warmth)
-    return 2.5 * min(agreement / CLEAR, 1) - 0.7 * (not VERDICTS.isdisjoint(opinion.words))
+    verdict = not VERDICTS.isdisjoint(opinion.words) or "h" in opinion.shape
+    subjectless = verdict and set(opinion.shape).isdisjoint("nvge")  # "too bad"
+    # A verb with an object, or with no subject, more often tells the story than the opinion.
+    story = bool(re.match("r?v(?!g)", opinion.shape))
+    ends_in_verb = opinion.shape.endswith("xv")  # It may have lost the words that it needs: "does not stay".
+    return 2.5 * min(agreement / CLEAR, 1) - 1.1 * verdict - 2 * subjectless - 0.9 * story - 0.4 * ends_in_verb
+
+
+def opposed(one: str, other: str) -> bool:
+    """Whether one adjective praises and the other blames."""
+    return _warmth(Opinion((one,), "j")) * _warmth(Opinion((other,), "j")) < 0
 
 
 def _warmth(opinion: Opinion) -> float:
     """Above zero for praise. A negation with nothing else to go on is a complaint, and so is "too"."""
     lexicon, _ = _polarities()
-    guessed = (word for word, letter in zip(*opinion, strict=True) if letter in "jevgr")
-    warmth = sum(lexicon.get(word, 0.0) for word in opinion.words) or sum(map(_leaning, guessed))
+    words = [*zip(*opinion, strict=True)]
+    known = sum(lexicon.get(word, 0.0) * _TRUST.get(letter, 1) for word, letter in words)
+    warmth = known or sum(_leaning(word) * _TRUST.get(letter, 1) for word, letter in words if letter in "jevgr")
     if "z" in opinion.shape:
         warmth = -CLEAR
     if "x" in opinion.shape:

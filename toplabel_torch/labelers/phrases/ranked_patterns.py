@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from toplabel_torch.text.stopwords import NEGATORS, is_content, word_set
@@ -17,21 +18,23 @@ class Opinion(NamedTuple):
 
 
 # n noun, j adjective, e participle, v verb, g gerund, r adverb, p particle, x negator, b "be", a auxiliary,
-# d determiner, o "of", f "for", t "to", z "too", w "worth", c "and" or comma, i pronoun, m a count, dot for the rest.
+# d determiner, o "of", f "for", h "with", t "to", z "too", w "worth", c "and" or comma, i a word that shows a phrase
+# to be unfinished, N a name, and a dot for the rest.
 _WORDS = {
     "b": "am is are was were be been 's 're 'm",
     "a": "do does did will would could can ca wo 'd 'll has have had 've",
     "d": "a an the this these my your our its their",
     "o": "of",
     "f": "for",
+    "h": "with",
     "t": "to",
     "z": "too",
     "w": "worth",
     "c": "and , &",
-    "i": "i we it they you",
+    "i": "i we it they you me us him her them that at",
     "r": "well",
-    "j": "best worst",
-    ".": "first last next little only second third whole entire able sure due lot lots bit thing things way",
+    "j": "best worst broken",
+    ".": "first last next little ok okay only second third whole entire able sure due lot lots bit thing things way",
 }
 _BY_WORD = {word: letter for letter, words in _WORDS.items() for word in words.split()}
 _BY_TAG = {"NN": "n", "NNS": "n", "JJ": "j", "VBN": "e", "VBG": "g", "RB": "r", "RP": "p", "NNP": "N", "NNPS": "N"}
@@ -46,23 +49,23 @@ _NO_APOSTROPHE = re.compile(r"\b(do|does|did|is|was|were|are|ca|wo|would|could)n
 _UNASSERTED = word_set("expect expected expecting hope hoped hoping if should supposed thought unless want wanted wish")
 _SCOPE_ENDS = word_set("but ; . ! -")
 
-_END = r"(?![nNjo])"
-_NOUN = rf"n{{1,2}}{_END}"
+_NOUN = r"n{1,2}(?:g(?=[.c]|$))?(?![nNjog])"  # Whole: not "noise" out of "noise cancelling".
 _SUBJECT = r"(?<![nNof])(?<![of]d)(n{1,2})"
 # Each pattern's groups, in the order given, are the phrase.
 _PATTERNS = [
     (re.compile(f"(?={pattern})"), order)
     for pattern, order in (
-        (rf"(x?)d?(j)({_NOUN})", (1, 2, 3)),  # friendly staff
-        (rf"(j)c(?:j)({_NOUN})", (1, 2)),
+        (rf"(?<!z)((?:xd?)?j{_NOUN})", (1,)),  # friendly staff
+        (rf"(?<!z)(j)cj({_NOUN})", (1, 2)),
         (rf"{_SUBJECT}a?b(j)(?![nNjt])", (2, 1)),  # the staff were friendly
         (rf"{_SUBJECT}a?bjc?(?:jc{{1,2}})?(j)(?![nNjt])", (2, 1)),  # ... friendly and helpful
-        (rf"{_SUBJECT}b(x[je]|zj|r?e p?)(?=[.c]|$)".replace(" ", ""), (1, 2)),  # lid not watertight
-        (r"(x?z?jtvp?)(?![dnNj])", (1,)),  # easy to clean
+        (rf"{_SUBJECT}b(x[je]|zj|r?ep?)(?=[.c]|$)", (1, 2)),  # lid not watertight
+        (rf"(?<![nd])(x?[je]hd{_NOUN})", (1,)),  # happy with this purchase
+        (r"(x?z?jtvp?)(?![dnNji])", (1,)),  # easy to clean
         (rf"(x?r?w(?:d?{_NOUN}|g))", (1,)),  # not worth the money
-        (rf"(?<![nj])(j?n[of]d?{_NOUN})", (1,)),  # waste of money
-        (rf"(?<![tx])((?:ax|x)?r?v(?:gp?|[jr](?![nNjt])|p|p?d?j?{_NOUN}))", (1,)),  # stopped working
-        (r"(axvp?)(?=[.cf]|$)", (1,)),  # does not work
+        (rf"(?<![nj])(j?n[of]{_NOUN})", (1,)),  # waste of money
+        (rf"(?<![txa])((?:ax|x)?r?v(?:gp?|[jr](?![nNjt])|p|p?d?j?{_NOUN}))", (1,)),  # stopped working
+        (r"(axvp?)(?=[.cfh]|$)", (1,)),  # does not work
         (rf"{_SUBJECT}(axvp?|v[gpjr]?)(?=[.c]|$)", (1, 2)),  # lid leaks
         (r"(x[je]|zj|re)(?=[.c]|$)", (1,)),  # too noisy, well made
     )
@@ -102,8 +105,8 @@ def _matches(shape: str) -> Iterator[list[int]]:
 
 def _stands_alone(places: list[int], words: list[str]) -> bool:
     # "Clean rooms were not to be found": a negator just after the phrase may govern it too.
-    after = words[max(places) + 1 : max(places) + 3]
-    if not NEGATORS.isdisjoint(after) and after[0] not in _SCOPE_ENDS | {",", "and"}:
+    after = takewhile(lambda word: word not in _SCOPE_ENDS | {",", "and"}, words[max(places) + 1 : max(places) + 4])
+    if not NEGATORS.isdisjoint(after):
         return False
     for at in range(max(places), -1, -1):
         if words[at] in _SCOPE_ENDS:

@@ -12,22 +12,20 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import softmax
 
+from toplabel_torch.labelers.phrases.phrase import says_something
 from toplabel_torch.records import Cluster
 from toplabel_torch.text import wordnet
 from toplabel_torch.text.conversation import spoken_text
-from toplabel_torch.text.stopwords import NEGATORS, is_content, word_set
+from toplabel_torch.text.stopwords import NEGATORS, word_set
+from toplabel_torch.text.tagging import Word
 from toplabel_torch.text.vectors import unit, word_vectors
 from toplabel_torch.text.word_classes import usual_tag
 
 WEIGHTS = Path(__file__).parents[2] / "data" / "phrase_ranker.json"
 
 _TOKEN = re.compile(r"\w+(?:[-'’]\w+)*|[^\w\s]")
-_SPACED_CLITIC = re.compile(r" ?['’] ?(?=(?:s|t|m|d|ll|re|ve)\b)", re.IGNORECASE)
 _DETERMINERS = word_set("a an the my your his her our their")
-_SMALL_TALK = word_set(
-    "bit bye goodbye hello hey hi kind lot lots madam miss mr mrs ms oh ok okay please sir sorry sort stuff thank"
-    " thanks thing things yeah yep yes"
-)
+_COURTESIES = word_set("dear goodbye hello hey hi madam miss mr mrs ms sir")
 _LETTERS = {"NN": "n", "JJ": "j", "VB": "v"}
 _CLASSES = ("abstraction", "act", "artifact", "communication", "location", "measure", "person")
 FEATURES = (
@@ -59,7 +57,7 @@ class Talk:
 
 def read_turn(id: int, text: str) -> Turn:
     """Usual tags with two repairs. The full tagger would take most of the time, and speech defeats its rules."""
-    words = _TOKEN.findall(_SPACED_CLITIC.sub("'", text))
+    words = _TOKEN.findall(text)
     entries = [_entry(word) for word in words]
     shape = re.sub("(?<=[dj])b|(?<=n)g", "n", "".join(letter for _, letter in entries))
     shape = re.sub("(?<=[do])g", "n", shape).replace("b", "v").replace("g", "v")
@@ -70,9 +68,9 @@ def read_turn(id: int, text: str) -> Turn:
 def _entry(word: str) -> tuple[str, str]:
     """Its term and letter. "b" is a verb that can also be a noun, and "g" a gerund."""
     lower = word.lower().replace("’", "'")
-    if not is_content(lower) or lower in _SMALL_TALK or "'" in lower:
-        return "", "d" if lower in _DETERMINERS else "o" if lower == "of" else "x" if lower in NEGATORS else "."
     tag = usual_tag(word, capital_counts=False)
+    if not says_something(Word(word, tag, True)) or lower in _COURTESIES or "'" in lower or "_" in lower:
+        return "", "d" if lower in _DETERMINERS else "o" if lower == "of" else "x" if lower in NEGATORS else "."
     letter = _LETTERS.get(tag[:2], ".")
     if letter == "v":
         noun = tag in ("VB", "VBP", "VBZ") and wordnet.senses(lower, "n")
@@ -96,7 +94,7 @@ def features(talk: Talk, spread: Counter[str], n_talks: int) -> np.ndarray:
         shape = f".{turn.shape}."
         for at, term in enumerate(turn.terms):
             if term:
-                before, letter, after = shape[at : at + 3]
+                before, letter, after = shape[at], shape[at + 1], shape[at + 2]
                 name = at > 0 and turn.words[at].istitle() and turn.words[at - 1] not in ".?!"
                 about = not {"about", "for", "on"}.isdisjoint(turn.words[max(at - 3, 0) : at])
                 compound = letter == "n" and "n" in (before, after)
