@@ -51,6 +51,8 @@ def waits(minutes):
         ("clean room", "dirty room", False),
         ("the food was good", "the food was not good", False),
         ("the food was not good", "the food was good", False),
+        ("the staff were friendly", "the staff were rude", False),
+        ("tickets should be cheaper", "tickets are expensive", True),
         ("food", "", False),
     ],
 )

@@ -19,6 +19,7 @@ class _Profile(NamedTuple):
     mass: float
     centre: np.ndarray
     negated: bool
+    is_wish: bool
 
 
 class AlignmentFeatures:
@@ -39,6 +40,9 @@ class AlignmentFeatures:
         "cosine_squared",
         "aligned_squared",
         "aligned_but_negated",
+        "premise_wish",
+        "hypothesis_wish",
+        "cosine_with_one_wish",
     )
 
     def score(self, pairs: Sequence[Pair]) -> np.ndarray:
@@ -72,6 +76,9 @@ def _row(premise: _Profile, hypothesis: _Profile) -> list[float]:
         cosine**2,
         aligned**2,
         aligned * mismatch,
+        premise.is_wish,
+        hypothesis.is_wish,
+        cosine * (premise.is_wish != hypothesis.is_wish),
     ]
 
 
@@ -82,7 +89,8 @@ def _profile(text: str) -> _Profile:
     lengths = np.linalg.norm(vectors, axis=1)
     mass = float(lengths.sum())
     content = frozenset(term.stem for term in phrase.terms)
-    return _Profile(content, unit(vectors), lengths / (mass or 1), mass, unit(vectors.sum(0)), phrase.negated)
+    centre = unit(vectors.sum(0))
+    return _Profile(content, unit(vectors), lengths / (mass or 1), mass, centre, phrase.negated, phrase.is_wish)
 
 
 @lru_cache(1 << 15)

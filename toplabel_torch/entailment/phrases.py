@@ -7,13 +7,15 @@ from typing import NamedTuple
 import Stemmer
 
 from toplabel_torch.text import wordnet
-from toplabel_torch.text.stopwords import NEGATORS, is_content
+from toplabel_torch.text.stopwords import NEGATORS, is_content, word_set
 from toplabel_torch.text.tagging import tag
 from toplabel_torch.text.wordnet import Sense
 
 CACHED_PHRASES = 1 << 13
 # Some features are quadratic in the length, and none says much about a whole page.
 MAX_WORDS = 128
+
+_WISHES = word_set("better could fewer improve less lower more must need needed needs please should wish would")
 
 stem = lru_cache(1 << 16)(Stemmer.Stemmer("english").stemWord)
 
@@ -31,10 +33,8 @@ class Phrase(NamedTuple):
     words: tuple[str, ...]
     stems: tuple[str, ...]
     terms: tuple[Term, ...]
-
-    @property
-    def negated(self) -> bool:
-        return not NEGATORS.isdisjoint(self.words)
+    negated: bool
+    is_wish: bool  # It asks for a change: "cheaper tickets", "you should serve tea".
 
 
 @lru_cache(CACHED_PHRASES)
@@ -46,7 +46,8 @@ def analyse(text: str) -> Phrase:
     content = [at for at, word in enumerate(words) if _carries_meaning(word)] or range(len(words))
     context = {stems[at] for at in content}
     terms = (Term(words[at], stems[at], tagged[at][1], lesk(*tagged[at], context - {stems[at]})) for at in content)
-    return Phrase(words, stems, tuple(terms))
+    is_wish = any(word in _WISHES or penn in ("JJR", "RBR") for word, penn in tagged)
+    return Phrase(words, stems, tuple(terms), not NEGATORS.isdisjoint(words), is_wish)
 
 
 def lesk(word: str, penn: str, context: set[str]) -> Sense | None:

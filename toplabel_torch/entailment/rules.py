@@ -5,7 +5,7 @@ from nearly anything, and that "good" entails "not good". Keyphrases are short, 
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,12 +15,15 @@ from toplabel_torch.entailment.features import Pair
 from toplabel_torch.entailment.phrases import CACHED_PHRASES, Phrase, analyse
 from toplabel_torch.entailment.relations import neighbours, related
 from toplabel_torch.text import wordnet
-from toplabel_torch.text.stopwords import NEGATORS
+from toplabel_torch.text.lexicon import default_lexicon
+from toplabel_torch.text.stopwords import NEGATORS, word_set
 
 NEAR_COSINE = 0.4
 NEGATION_REACH = 3
-SHORT_WORDS = 3
 KEYPHRASE_WORDS = 5
+
+_LINKS = word_set("'s a an and at for in of on the with")
+_lexicon = cache(default_lexicon)
 
 
 class _Profile(NamedTuple):
@@ -29,6 +32,7 @@ class _Profile(NamedTuple):
     implied: frozenset[str]
     opposites: frozenset[str]
     denied: frozenset[str]
+    signs: dict[str, bool]  # For each stem that has a polarity, whether it praises.
     is_keyphrase: bool
 
 
@@ -43,6 +47,9 @@ def _verdict(premise_text: str, hypothesis_text: str) -> int:
         return -1
     if premise.phrase.words == hypothesis.phrase.words:
         return 1
+    # A wish implies its opposite: "cheaper tickets" entails "expensive tickets".
+    if premise.phrase.is_wish or hypothesis.phrase.is_wish:
+        return 0
     if _contradicts(premise, hypothesis):
         return -1
     # A clause may paraphrase loosely. In a keyphrase every word counts.
@@ -53,12 +60,14 @@ def _verdict(premise_text: str, hypothesis_text: str) -> int:
 
 
 def _contradicts(premise: _Profile, hypothesis: _Profile) -> bool:
-    """The hypothesis keeps to the premise's words, but for a negation or an antonym."""
+    """The hypothesis keeps to the premise's words, but for a negation, an antonym or praise turned to blame."""
     added = hypothesis.content - premise.content
     if premise.phrase.negated != hypothesis.phrase.negated:
         # With a word added it may agree: "not clean" and "dirty".
         return not added and not hypothesis.content.isdisjoint(premise.denied | hypothesis.denied)
-    return bool(added) and added <= premise.opposites
+    tone = set(premise.signs.values())
+    clashing = {stem for stem, sign in hypothesis.signs.items() if tone == {not sign}}
+    return bool(added) and added - clashing <= premise.opposites
 
 
 @lru_cache(CACHED_PHRASES)
@@ -68,9 +77,10 @@ def _profile(text: str) -> _Profile:
     negators = [at for at, word in enumerate(phrase.words) if word in NEGATORS]
     denied = frozenset(stem for at in negators for stem in phrase.stems[at + 1 : at + 1 + NEGATION_REACH])
     implied = content | related(phrase, "synonyms", "hypernyms", "paraphrases")
-    size = len(phrase.words)
-    is_keyphrase = size <= SHORT_WORDS or (size <= KEYPHRASE_WORDS and size == len(phrase.terms))
-    return _Profile(phrase, content, implied, _opposites(phrase), denied, is_keyphrase)
+    words = {term.word for term in phrase.terms}
+    is_keyphrase = len(phrase.words) <= KEYPHRASE_WORDS and set(phrase.words) - _LINKS <= words
+    signs = {term.stem: _lexicon()[term.word] > 0 for term in phrase.terms if term.word in _lexicon()}
+    return _Profile(phrase, content, implied, _opposites(phrase), denied, signs, is_keyphrase)
 
 
 def _opposites(phrase: Phrase) -> frozenset[str]:
