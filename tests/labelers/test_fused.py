@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from toplabel_torch.labelers.fusion.fused import fused
+from toplabel_torch.labelers.fusion.implied import implied
 from toplabel_torch.labelers.fusion.statements import statements
 from toplabel_torch.labelers.fusion.usage import tokens
 from toplabel_torch.records import Cluster, Label, Sentence, Topic
@@ -61,6 +62,7 @@ def test_keeps_negation_and_subjects_and_adds_no_word(seed):
         for word in words:
             negated |= word in ("not", "n't")
             assert word not in qualities or facts[words[1], word] == negated
+        assert len(label.sources) > 1
         assert set(words) - {","} <= {word for source in label.sources for word in tokens(texts[source - 10])}
 
 
@@ -77,6 +79,55 @@ def test_keeps_negation_and_subjects_and_adds_no_word(seed):
 )
 def test_takes_nothing_that_a_sentence_does_not_assert(text):
     assert statements(Sentence(0, text)) == []
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        (
+            ["The staff was friendly.", "Friendly staff!", "Helpful staff and food.", "The staff is helpful"],
+            "friendly and helpful",
+        ),
+        (["It is easy to clean.", "Very easy to clean!"], "It is easy to clean."),
+        (["The lid broke after a week.", "The lid broke within two months."], "The lid broke."),
+        (["The pillows were soft.", "The sheets and pillows were soft."], "The pillows were soft."),
+    ],
+)
+def test_fragments_support_a_clause(texts, expected):
+    label = labels_of(texts)[0]
+    assert expected in label.text
+    assert (label.kind, len(label.sources)) == ("fused", len(texts))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "This is not a quiet room.",
+        "We would have a quiet room.",
+        "I wanted a view and a quiet room.",
+        "The food and price were delicious and fair.",
+        "The lid broke after I dropped it.",
+    ],
+)
+def test_implies_nothing_that_is_denied_wished_or_explained(text):
+    assert implied(Sentence(0, text)) == []
+
+
+def test_only_sentences_that_agree_echo_a_point():
+    echoes = ["Nobody minds a voice so clear", "Is the voice clear?", "I would not call the voice clear."]
+    assert labels_of(["The voice is clear.", *echoes])[0].kind == "quoted"
+    label = labels_of(["The voice is clear.", *echoes, "I find the voice clear.", "How clear the voice is!"])[0]
+    assert (label.text, label.sources) == ("The voice is clear.", (10, 14, 15))
+
+
+def test_leaves_out_anecdotes_and_dangling_pronouns():
+    texts = [
+        "The pool is awful.",
+        "The pool was terrible.",
+        "The pool has hurt the children.",
+        "The pool is bad for them.",
+    ]
+    assert [label.text for label in labels_of(texts)] == ["The pool is awful."]
 
 
 def test_does_not_join_opposites():

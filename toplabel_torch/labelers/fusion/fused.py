@@ -2,26 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain
 from math import log1p
 
 import numpy as np
 
 from toplabel_torch.labelers.extractive import LABELS
-from toplabel_torch.labelers.fusion.points import Clause, Point, clauses, points_by_subject
-from toplabel_torch.labelers.fusion.statements import statements
+from toplabel_torch.labelers.fusion.implied import implied
+from toplabel_torch.labelers.fusion.letters import spell
+from toplabel_torch.labelers.fusion.points import Clause, Point, clauses, lender, points_by_subject
+from toplabel_torch.labelers.fusion.statements import Statement, statements
 from toplabel_torch.labelers.fusion.usage import Usage, tokens
 from toplabel_torch.labelers.sentence import sentence
 from toplabel_torch.records import Cluster, Label, Sentence, Topic
 from toplabel_torch.settings import Settings
-from toplabel_torch.text.stopwords import is_content
+from toplabel_torch.text.stopwords import NEGATORS, is_content
 from toplabel_torch.text.vectors import unit, word_vectors
 
 SENTENCES = 400
 SUBJECTS = 12
 SHORTLIST = 12
 SOURCES_A_POINT = 4
-MENTIONS = 3  # A clause from a single sentence must be echoed by this many.
+MENTIONS = 3  # A point that one sentence makes needs this many that use its words.
 ON_TOPIC = 0.35  # The least cosine between a label and the centre of its cluster.
 SAME_POINT = 0.6  # The cosine above which a label starts to repeat another topic's.
 _POLARITIES = {"positive": 1, "negative": -1}
@@ -75,12 +76,16 @@ class _Ranker:
         for source, words in self.words.items():
             for stem in _stems(words):
                 self.holders[stem].add(source)
+        asserting = (member.id for member in members if spell(member.text).letters)
+        self.negated = {source: not NEGATORS.isdisjoint(self.words[source]) for source in asserting}
+        said = [statement for member in members for statement in (*statements(member), *implied(member))]
+        self.groups = points_by_subject(said, usage.leanings)
         most = max(map(len, self.holders.values()), default=1)
         self.weights = {stem: (len(ids) / most) ** 0.5 for stem, ids in self.holders.items() if len(ids) > 1}
         self.centre = unit(unit(word_vectors([member.text.lower() for member in members])).sum(0))
 
     def shortlist(self, taken: Sequence[str]) -> list[Scored]:
-        made = [clause for points in self._subjects() for clause in clauses(points)]
+        made = [clause for points, named in self._subjects() for clause in clauses(points, named)]
         labelled = [(clause, label) for clause in made if (label := self._label(clause))]
         if not labelled:
             return []
@@ -93,24 +98,36 @@ class _Ranker:
         fresh = [i for i in order if not (self.topic and labelled[i][1].text.lower() in taken)]
         return [(float(scores[i]), labelled[i][1]) for i in fresh[:SHORTLIST]]
 
-    def _subjects(self) -> list[list[Point]]:
-        """The most promising subjects, each with its points, best first."""
-        groups = points_by_subject(chain.from_iterable(map(statements, self.members)), self.usage.leanings)
-        groups = [sorted(filter(self._fits, points), key=self._promise, reverse=True) for points in groups]
-        return sorted(filter(None, groups), key=lambda points: self._promise(points[0]), reverse=True)[:SUBJECTS]
+    def _subjects(self) -> list[tuple[list[Point], Statement]]:
+        """The most promising subjects, best first, each with its points and the statement that names it."""
+        groups = [
+            (fitting, lender(points))
+            for points in self.groups
+            if (fitting := sorted(filter(self._fits, points), key=self._promise, reverse=True))
+        ]
+        return sorted(groups, key=lambda group: self._promise(group[0][0]), reverse=True)[:SUBJECTS]
 
     def _fits(self, point: Point) -> bool:
+        if all(statement.implied for statement in point.statements) and not self._predicative(point):
+            return False
         return bool(point.content) and point.polarity * self.polarity >= 0
 
-    def _mentions(self, point: Point) -> int:
-        """How many sentences hold the point's words and its subject's last, however they put it."""
-        stems = _stems((*point.usual.subject[-1:], *point.content))
-        return len(set.intersection(*(self.holders[stem] for stem in stems)).union(point.sources))
+    def _predicative(self, point: Point) -> bool:
+        """Whether an adjective seen only before its noun can follow a copula, as "front" and "main" cannot."""
+        return not point.usual.pronoun and bool(point.polarity) and self.usage.follows_copula(point.usual.predicate[-1])
 
-    def _echoed(self, clause: Clause) -> bool:
-        """Whether other sentences describe the same thing in the same words. A topic has better ones to quote."""
-        describes = not self.topic and all(point.usual.copula for point in clause.points)
-        return describes and min(map(self._mentions, clause.points)) >= MENTIONS
+    def _backers(self, point: Point) -> tuple[int, ...]:
+        """The point's sources, then the sentences that use its words and its subject's last, however they put it."""
+        stems = _stems((*point.usual.subject[-1:], *point.content))
+        echoes = set.intersection(*(self.holders[stem] for stem in stems))
+        alike = (source for source in sorted(echoes) if self.negated.get(source) == point.usual.negated)
+        return tuple(dict.fromkeys((*point.sources, *alike)))
+
+    def _mentions(self, point: Point) -> int:
+        return len(self._backers(point))
+
+    def _backed(self, point: Point) -> bool:
+        return len(point.sources) > 1 or self._mentions(point) >= MENTIONS
 
     def _promise(self, point: Point) -> float:
         subject = point.usual.subject
@@ -119,7 +136,7 @@ class _Ranker:
     def _focus(self, subject: Sequence[str]) -> float:
         """A label is best when its subject is the thing that the cluster keeps naming."""
         weights = [self.weights.get(stem, 0.0) for stem in sorted(_stems(subject))]
-        return 0.2 * max(weights, default=0.0)
+        return 0.4 * max(weights, default=0.0)
 
     def _coverage(self, words: Sequence[str]) -> float:
         """Like an F-score: it rises with each word that the cluster repeats, and falls with each that it does not."""
@@ -131,9 +148,10 @@ class _Ranker:
         return (
             self._coverage(clause.words)
             + self._focus(clause.opening.subject)
-            + 0.08 * sum(map(log1p, support)) / len(support)
+            + 0.1 * sum(map(log1p, support)) / len(support)
             + 0.05 * self.usage.fluency(clause.words)
-            + 0.2 * (len(support) > 1) * min(min(support) / 2, 1)
+            + (0.2 * (len(support) > 1) + 0.3 * clause.gathers) * min(min(support) / 2, 1)
+            - 0.2 * sum(not self._backed(point) for point in clause.points)
             + 0.04 * any(point.polarity for point in clause.points)
             - 0.08 * (not clause.opening.determined)
             - 0.01 * max(len(clause.words) - 8, 0)
@@ -151,6 +169,8 @@ class _Ranker:
             if not lenders and joint == "and":
                 return None
             sources += lenders[:1]
-        if len(set(backing)) < 2 and not self._echoed(clause):
-            return None
+        if len(set(backing)) < 2:
+            if not all(self._backed(point) and point.echoable for point in clause.points):
+                return None
+            sources += [source for point in clause.points for source in self._backers(point)[:MENTIONS]]
         return Label(self.usage.write(clause.words), tuple(dict.fromkeys(sources)), "fused")

@@ -45,6 +45,9 @@ class Usage:
             for before, word in pairwise([".", *words, "."])
         )
 
+    def follows_copula(self, word: str) -> bool:
+        return any(self.pairs[before, word] for before in ("is", "are", "was", "were", "very"))
+
     def write(self, words: Sequence[str]) -> str:
         """Lower-case tokens as a sentence, with its capitals, contractions and full stop."""
         text = "".join(" " * (not word.startswith(_CLITICS)) + self.spelling.get(word, word) for word in words).lstrip()
