@@ -1,7 +1,7 @@
 """JST as a scikit-learn estimator over a document-term matrix."""
 
 from numbers import Integral
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import torch
@@ -19,6 +19,9 @@ from toplabel_torch.jst.gibbs import Chain
 from toplabel_torch.jst.kernels import MAX_TOPICS, choose_backend
 from toplabel_torch.jst.priors import NO_LABEL, Priors, paper_priors
 
+if TYPE_CHECKING:
+    from toplabel_torch.jst.variational import Variational
+
 
 class JST(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """The joint sentiment-topic model. Topics are numbered sentiment-major.
@@ -27,12 +30,13 @@ class JST(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     ----------
     n_topics : topics for each sentiment.
     n_sentiments : sentiment labels. By convention 0 is positive, 1 negative and 2 neutral.
-    n_sweeps : passes over the corpus.
+    n_sweeps : passes over the corpus, or rounds of minibatch steps in variational inference.
     word_labels : (words,), each lexicon word's sentiment and -1 for other words. Without it, or a `gamma`
         for each document, nothing tells the sentiments apart and the model is LDA.
     alpha, gamma : a number, or one for each topic or sentiment. The defaults are the paper's.
     beta : the prior on each topic's words.
     alpha_every : sweeps between Minka's updates of a shared alpha; 0 keeps it fixed.
+    inference : "gibbs", or "variational", which needs the `pyro` extra.
     device : "auto", "cpu", "cuda" or "cuda:N".
     kernel : "auto", "numba", "triton" or "torch".
 
@@ -54,6 +58,7 @@ class JST(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         gamma: ArrayLike | None = None,
         beta: float = 0.01,
         alpha_every: int = 50,
+        inference: str = "gibbs",
         random_state: int | np.random.RandomState | None = None,
         device: str = "auto",
         kernel: str = "auto",
@@ -66,6 +71,7 @@ class JST(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         self.gamma = gamma
         self.beta = beta
         self.alpha_every = alpha_every
+        self.inference = inference
         self.random_state = random_state
         self.device = device
         self.kernel = kernel
@@ -85,8 +91,8 @@ class JST(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
             paper.beta,
         )
         self.seed_ = int(check_random_state(self.random_state).randint(2**31))
-        chain = Chain(documents, priors, backend, self.seed_).start_at_random(labels)
-        self.model_, self.trace_ = chain.run(self.n_sweeps, self.alpha_every).model(), chain.trace
+        fitter = _fitter(self.inference)(documents, priors, backend, self.seed_).start_at_random(labels)
+        self.model_, self.trace_ = fitter.run(self.n_sweeps, self.alpha_every).model(), fitter.trace
         self.components_ = self.model_.phi.T.numpy()
         self.alpha_, self.gamma_ = self.model_.alpha[0].numpy(), self.model_.gamma[0].numpy()
         self._n_features_out = len(self.components_)
@@ -156,6 +162,16 @@ class JST(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         tags.input_tags.sparse = tags.input_tags.positive_only = True
         tags.transformer_tags.preserves_dtype = ["float32"]
         return tags
+
+
+def _fitter(inference: str) -> "type[Chain] | type[Variational]":
+    if inference == "gibbs":
+        return Chain
+    if inference != "variational":
+        raise SettingsError(f"Unknown inference {inference!r}. Choose gibbs or variational.")
+    from toplabel_torch.jst.variational import Variational  # Pyro is optional.
+
+    return Variational
 
 
 def _prior(name: str, given: ArrayLike | None, default: Tensor, n_documents: int) -> Tensor:
