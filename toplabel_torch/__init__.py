@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from toplabel_torch.adapters import label_model as label_model
     from toplabel_torch.analysis import analyze as analyze
     from toplabel_torch.clusters import label_clusters as label_clusters
     from toplabel_torch.errors import InputError as InputError
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _NAMES = {
+    "adapters": "label_model",
     "analysis": "analyze",
     "clusters": "label_clusters",
     "errors": "InputError RunError SettingsError ToplabelError",

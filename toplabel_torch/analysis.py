@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -9,9 +10,10 @@ from typing import Any
 from toplabel_torch import __version__
 from toplabel_torch.checkpoint import Checkpoint
 from toplabel_torch.corpus.corpus import Corpus
-from toplabel_torch.errors import InputError
-from toplabel_torch.intake import take_in
+from toplabel_torch.errors import InputError, SettingsError
+from toplabel_torch.intake import prepare_share, take_in
 from toplabel_torch.jst.kernels import Backend, choose_backend
+from toplabel_torch.jst.team import ALONE, Team, joined
 from toplabel_torch.labelers import check_methods
 from toplabel_torch.labelling import label_topics
 from toplabel_torch.models import opinions, paper
@@ -49,15 +51,30 @@ def analyze(
     return run(reviews, load_settings(config, **settings), Progress(progress), folder, overwrite, resume)
 
 
+def run_files(inputs: list[Path], settings: Settings, output: Path, overwrite: bool, resume: bool) -> Result | None:
+    """The command line's run. Under torchrun every process comes here, and only the leader gets the result."""
+    backend = choose_backend(settings.device, settings.kernel)
+    with joined(backend.device) as team:
+        if team.size > 1 and (settings.inference != "gibbs" or backend.device.index is not None):
+            raise SettingsError("Under torchrun, inference must be gibbs, and the device auto, cpu or cuda.")
+        if team.leads:
+            return run(inputs, settings, Progress(), output, overwrite, resume, team)
+        prepare_share(inputs, settings, Progress(False), team)
+        Inference(settings, backend, Progress(False), team=team).assist()
+        return None
+
+
 def run(
     reviews: ReviewSource, settings: Settings, progress: Progress,
-    output: Path | None = None, overwrite: bool = False, resume: bool = False,
+    output: Path | None = None, overwrite: bool = False, resume: bool = False, team: Team = ALONE,
 ) -> Result:  # fmt: skip
     check_methods(settings.methods)
     settings.check_files()
+    if settings.inference == "variational":
+        import_module("toplabel_torch.jst.variational")  # A missing extra shows now, not after the reading.
     backend, lexicon = choose_backend(settings.device, settings.kernel), lexicon_for(settings)
     resuming = claim(output, overwrite, resume)
-    corpus, columns = take_in(reviews, settings, progress)
+    corpus, columns = take_in(reviews, settings, progress, team)
     if (usable := (corpus.reviews["status"] == Status.OK).sum()) < MIN_REVIEWS:
         raise InputError(f"Too few reviews to model: {usable} are usable and distinct, and it takes {MIN_REVIEWS}.")
 
@@ -69,7 +86,7 @@ def run(
             checkpoint.check()
         else:
             checkpoint.path.unlink(missing_ok=True)
-    inference = Inference(settings, backend, progress, checkpoint)
+    inference = Inference(settings, backend, progress, checkpoint, team)
     model, fitted = (paper if settings.model == "paper" else opinions).fit(corpus, lexicon, inference)
     sentences, documents = sentence_table(corpus, fitted.filing), document_table(corpus, fitted.filing)
     del corpus

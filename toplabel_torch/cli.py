@@ -2,13 +2,14 @@
 
 import json
 import sys
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
-from toplabel_torch.errors import SettingsError, ToplabelError
+from toplabel_torch.errors import RunError, SettingsError, ToplabelError
 
 DEMO_REVIEWS = Path(__file__).parent / "data" / "demo_reviews.csv"
 
@@ -73,10 +74,9 @@ def run(
     settings = load_settings(config, **changes)
 
     from toplabel_torch import analysis, terminal
-    from toplabel_torch.progress import Progress
 
-    result = analysis.run(inputs, settings, Progress(), output, overwrite, resume)
-    terminal.print_run(result, output)
+    if result := analysis.run_files(inputs, settings, output, overwrite, resume):
+        terminal.print_run(result, output)
 
 
 @app.command()
@@ -144,6 +144,49 @@ def label(
     for cluster, labels in zip(found, label(found, method, settings), strict=True):
         listed = [{"text": each.text, "sources": each.sources, "kind": each.kind} for each in labels]
         print(json.dumps({"id": cluster.id, "labels": listed}, default=str))
+
+
+@app.command()
+def entail(
+    pairs: Annotated[Path, Argument(help='JSON Lines of {"premise", "hypothesis"}.')],
+    config: Config = "default",
+    assignments: Assignments = None,
+) -> None:
+    """Say whether each premise entails its hypothesis. Prints a line of JSON for each."""
+    from toplabel_torch.entailment import classifier_for, read_pairs
+    from toplabel_torch.settings import load_settings
+
+    settings, found = load_settings(config, **overrides(assignments)), read_pairs(pairs, labelled=False)[0]
+    classifier = classifier_for(settings)
+    for score in classifier.scores(found).tolist():
+        print(json.dumps({"score": score, "entails": score >= classifier.threshold}))
+
+
+class Trainable(StrEnum):
+    entailment = "entailment"
+    keyphrases = "keyphrases"
+
+
+@app.command()
+def train(
+    what: Trainable,
+    data: Annotated[Path, Argument(help="Labelled pairs, or texts with their keyphrases.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE")],
+    config: Config = "default",
+    assignments: Assignments = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace the file if it exists.")] = False,
+) -> None:
+    """Train the entailment classifier or the keyphrase filter."""
+    from toplabel_torch import entailment
+    from toplabel_torch.labelers.phrases import keyphrases
+    from toplabel_torch.settings import load_settings
+
+    if output.exists() and not overwrite:
+        raise RunError(f"{output} already exists. Choose another name, or pass --overwrite.")
+    output.parent.mkdir(parents=True, exist_ok=True)
+    trainer = entailment if what == Trainable.entailment else keyphrases
+    trainer.train_file(data, output, load_settings(config, **overrides(assignments)))
+    print(f"Use it with --set {what.removesuffix('s')}_weights={output}")
 
 
 @app.command()

@@ -42,7 +42,7 @@ class Settings(BaseModel):
     seed: Count
     device: Annotated[str, Field(pattern=r"^(auto|cpu|cuda(:\d+)?)$")]
     kernel: Literal["auto", "numba", "triton", "torch"]
-    inference: Literal["gibbs"]
+    inference: Literal["gibbs", "variational"]
 
     model: Literal["opinions", "paper"]
     ratings: bool

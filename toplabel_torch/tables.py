@@ -28,4 +28,6 @@ def document_table(corpus: Corpus, filing: Filing) -> pd.DataFrame:
         "status": np.array([status.name.lower() for status in Status])[reviews["status"]],
         "sentiment": sentiment.where(reviews["status"].isin([Status.OK, Status.DUPLICATE])),
     }
-    return pd.DataFrame(columns).join(reviews[["original", "rating", "date", "group"]])
+    return pd.DataFrame(columns).join(
+        reviews[["original", "rating", "date", "group"]].astype({"date": "datetime64[ms]"})
+    )

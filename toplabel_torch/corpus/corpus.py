@@ -1,5 +1,6 @@
 """From a table of reviews to sentences and tokens."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from toplabel_torch.text.chunks import offsets_of
 from toplabel_torch.text.clauses import split_clauses
 from toplabel_torch.text.cleaning import clean
 from toplabel_torch.text.splitting import split_sentences
@@ -36,14 +38,40 @@ class Corpus:
 
 
 def prepare(reviews: pd.DataFrame, clauses: bool = False) -> Corpus:
-    """Takes the text and title columns out of `reviews`, so that a large corpus is not held twice."""
+    return assemble([split_up(reviews, clauses)])
+
+
+def split_up(reviews: pd.DataFrame, clauses: bool) -> Corpus:
+    """Reviews with no status yet. Their text is taken out of the table, so that it is not held twice."""
     texts = _with_titles(clean(pa.array(reviews.pop("text"))), clean(pa.array(reviews.pop("title"))))
     rows, texts = split_sentences(texts)
     if clauses:
         rows, texts = split_clauses(rows, texts)
-    corpus = Corpus(reviews, rows, texts, tokenize(texts))
+    return Corpus(reviews, rows, texts, tokenize(texts))
+
+
+def assemble(parts: Sequence[Corpus]) -> Corpus:
+    """Join runs of reviews that were split up apart, and give each review its status."""
+    corpus = parts[0]
+    if len(parts) > 1:
+        firsts = np.cumsum([0, *(len(part.reviews) for part in parts[:-1])])
+        corpus = Corpus(
+            pd.concat([part.reviews for part in parts], ignore_index=True),
+            np.concatenate([part.rows + first for part, first in zip(parts, firsts, strict=True)]),
+            pa.concat_arrays([part.texts for part in parts]),
+            _joined([part.tokens for part in parts]),
+        )
     status, original = triage(replace(corpus.tokens, offsets=corpus.tokens.offsets[corpus.first_sentences]))
-    return replace(corpus, reviews=reviews.assign(status=status, original=original))
+    pa.default_memory_pool().release_unused()
+    return replace(corpus, reviews=corpus.reviews.assign(status=status, original=original))
+
+
+def _joined(parts: Sequence[Tokens]) -> Tokens:
+    words = pd.Index(sorted({word for part in parts for word in part.words}))
+    ids = [words.get_indexer(part.words).astype(np.int32)[part.ids] for part in parts]
+    return Tokens(
+        words.tolist(), np.concatenate(ids), offsets_of(np.concatenate([np.diff(part.offsets) for part in parts]))
+    )
 
 
 def _with_titles(texts: pa.Array, titles: pa.Array) -> pa.Array:

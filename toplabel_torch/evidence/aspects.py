@@ -39,8 +39,10 @@ def spherical_kmeans(vectors: np.ndarray, weights: np.ndarray, k: int, rng: np.r
             closest = np.maximum(closest, vectors @ seeds[-1])
         centres = np.stack(seeds)
         for _ in range(ROUNDS):
-            groups = (vectors @ centres.T).argmax(1)
-            sums = group_sums(vectors, groups, weights, k)
+            cosines = vectors @ centres.T
+            # A vector pulls as hard as it is near, so that stray clauses do not drag a centre off its topic.
+            groups, pull = cosines.argmax(1), weights * cosines.max(1).clip(1e-6)
+            sums = group_sums(vectors, groups, pull, k)
             centres = unit(sums)
         if (score := np.linalg.norm(sums, axis=1).sum()) > best_score:
             best, best_score = groups, score

@@ -15,6 +15,7 @@ from toplabel_torch.jst.model import Fit, Model
 from toplabel_torch.jst.priors import NO_LABEL, Priors, count_histogram, minka_update, topic_shares
 from toplabel_torch.jst.randomness import sweep_key, uniform
 from toplabel_torch.jst.shards import Shards
+from toplabel_torch.jst.team import ALONE, Team
 
 TRACE_EVERY = 25
 
@@ -23,14 +24,20 @@ class Chain:
     """The sampler's state. `start` it, then `run` it."""
 
     def __init__(
-        self, documents: Documents, priors: Priors, backend: Backend, seed: int, device_bytes: int | None = None
-    ) -> None:
-        self.kernel, self.seed = backend.kernel, seed
-        self.shards = Shards(documents, priors, torch.arange(len(documents)), backend.device, device_bytes)
+        self, documents: Documents, priors: Priors, backend: Backend, seed: int,
+        device_bytes: int | None = None, team: Team = ALONE,
+    ) -> None:  # fmt: skip
+        """In a team, each process holds its own run of the documents, in the order of their ranks."""
+        self.kernel, self.seed, self.team = backend.kernel, seed, team
+        sizes = torch.zeros(team.size, 3, dtype=torch.int64)
+        sizes[team.rank] = torch.tensor([len(documents), len(documents.words), int(documents.lengths.max())])
+        team.add_up(sizes)
+        streams = torch.arange(len(documents)) + sizes[: team.rank, 0].sum()
+        self.shards = Shards(documents, priors, streams, backend.device, device_bytes)
         self.alpha, self.gamma = (p.mean(0, keepdim=True).to(backend.device) for p in (priors.alpha, priors.gamma))
         self.alpha_is_shared = len(priors.alpha) == 1
         self.beta = priors.beta.to(backend.device).contiguous()
-        self.n_tokens, self.longest = len(documents.words), int(documents.lengths.max())
+        self.n_tokens, self.longest = int(sizes[:, 1].sum()), int(sizes[:, 2].max())
         self.counts = torch.zeros_like(self.beta, dtype=torch.int32 if self.n_tokens < 2**31 else torch.int64)
         self.sweeps = 0
         self.trace: list[tuple[int, float]] = []
@@ -76,6 +83,7 @@ class Chain:
         self.counts.zero_()
         for shard in self.shards:
             shard.add_to(self.counts)
+        self.team.add_up(self.counts)
         return self
 
     def sweep(self) -> None:
@@ -85,6 +93,7 @@ class Chain:
         self.counts.zero_()
         for shard in self.shards:
             self.kernel.resample(shard, phi, key, self.counts)
+        self.team.add_up(self.counts)
 
     def run(self, sweeps: int, alpha_every: int = 0, on_sweep: Callable[["Chain"], None] | None = None) -> "Chain":
         """Go on until `sweeps` are done in all. A shared alpha is re-estimated every `alpha_every`."""
@@ -105,6 +114,7 @@ class Chain:
             counts = shard.document_counts()
             histograms[:n_topics] += count_histogram(counts, self.longest)
             histograms[n_topics:] += count_histogram(counts.unflatten(1, (n_sentiments, -1)).sum(2), self.longest)
+        self.team.add_up(histograms)
         self.set_alpha(minka_update(self.alpha, histograms[:n_topics], histograms[n_topics:]))
 
     def set_alpha(self, alpha: Tensor) -> None:

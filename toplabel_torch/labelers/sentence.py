@@ -21,6 +21,8 @@ _LEANS_BACK = word_set(
     "also although and anyway because besides but consequently either except however instead or otherwise plus so then"
     " though unfortunately whereas which yet"
 )
+# Hedges, and words that lean on a sentence that the reader cannot see.
+_HEDGES = word_set("also another but either even except only other pretty same still when wish")
 _VAGUE = word_set("he her him his she")
 _FINITE = word_set("MD VBD VBP VBZ")
 
@@ -39,7 +41,7 @@ def sentence(clusters: Sequence[Cluster], settings: Settings) -> list[list[Label
         subjects = set([*cluster.words][:4]) if isinstance(cluster, Topic) else set()
         scores = np.array([candidate.score + form_score(tag(candidate.text), subjects) for candidate in candidates])
         scores += ECHO_WEIGHT * _echoes(vectors)
-        if taken and isinstance(cluster, Topic):
+        if taken and candidates and isinstance(cluster, Topic):
             scores -= 2 * np.maximum((vectors @ np.stack(taken).T).max(1) - SAME_POINT, 0)
         order = np.argsort(-scores, kind="stable")
         taken.extend(vectors[order[:1]])
@@ -82,15 +84,7 @@ def form_score(words: Sequence[Word], subjects: set[str]) -> float:
         (0.05, tags[-1] != "."),
         (0.10, sum(word.text[0].isupper() for word in words) > max(2, len(words) / 2)),
         (0.10, bool(re.search(r'[()"*/:]|\.\.|![!.]| --? ', plain))),
-        (
-            0.10,
-            bool(
-                re.search(
-                    r"\b(?:when|same|wish|too bad|for one|but|except|also|either|other|another|even|still|only|pretty)\b|too [.!]|^\S+ ,",
-                    plain,
-                )
-            ),
-        ),
+        (0.10, not _HEDGES.isdisjoint(texts) or bool(re.search(r"too bad|too [.!]|^(\S+|for one) ,", plain))),
         (0.006 * len(words), True),
     )
     return -sum(cost for cost, found in faults if found)

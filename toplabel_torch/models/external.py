@@ -6,10 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 import torch
+from Stemmer import Stemmer
 
+from toplabel_torch.corpus.corpus import Corpus
 from toplabel_torch.corpus.vocabulary import Vocabulary
 from toplabel_torch.errors import InputError
 from toplabel_torch.evidence.network import judge
+from toplabel_torch.jst.kernels import choose_backend
 from toplabel_torch.jst.priors import NO_LABEL
 from toplabel_torch.reading import read_lexicon
 from toplabel_torch.records import Cluster, Sentence, Topic
@@ -17,6 +20,7 @@ from toplabel_torch.relevance.ranking import SentenceRanker
 from toplabel_torch.relevance.topics import build_topics
 from toplabel_torch.settings import Settings
 from toplabel_torch.text.lexicon import default_lexicon
+from toplabel_torch.text.stopwords import is_content
 from toplabel_torch.text.tokens import tokenize
 
 NEUTRAL_BAND = 0.25
@@ -59,6 +63,43 @@ def topics_of_clusters(clusters: Sequence[Cluster], settings: Settings) -> list[
         )
         for cluster, topic in zip(clusters, found, strict=True)
     ]
+
+
+def topics_of_matrix(
+    weights: np.ndarray, words: Sequence[str], corpus: Corpus, settings: Settings
+) -> tuple[list[Topic], np.ndarray]:
+    """The topics of a (topics, words) matrix, and each sentence's topic or -1. The words may be stems."""
+    lexicon, device = lexicon_for(settings), choose_backend(settings.device).device
+    vocabulary = _matched(words, corpus.tokens.words)
+    sentences = vocabulary.encode(corpus.tokens, corpus.usable)
+    if not len(sentences.words):
+        raise InputError("None of the model's words occurs in the texts.")
+    phi = torch.from_numpy(weights.T * np.isin(np.arange(len(words)), [*vocabulary.ids.values()])[:, None]).contiguous()
+    ranker = SentenceRanker(sentences, (phi / phi.sum(0).clamp_min(1e-30)).to(device))
+    assigned, _ = ranker.likeliest_topics()
+    praise = judge(corpus.tokens, lexicon, device)[:, 0]
+    sentiments = sentiments_of(praise[assigned >= 0], assigned[assigned >= 0].long(), len(weights))
+    is_opinion = vocabulary.sentiments(lexicon) != NO_LABEL
+
+    def with_members(topic: Topic) -> Topic:
+        """A label should agree with the polarity that the members give their topic."""
+        sign = {"positive": 1, "negative": -1, "neutral": 0}[topic.sentiment]
+        scored = (replace(s, score=s.score + float((sign * praise[s.id] / 3).tanh()) / 2) for s in topic.sentences)
+        return replace(topic, sentences=tuple(sorted(scored, key=lambda sentence: -sentence.score)))
+
+    topics = build_topics(ranker, corpus.texts, vocabulary.words, is_opinion, sentiments, settings.literal_relevance)
+    return [*map(with_members, topics)], assigned.numpy()
+
+
+def _matched(words: Sequence[str], spellings: Sequence[str]) -> Vocabulary:
+    """A spelling stands for the model's word that equals it, or else for the one that equals its stem."""
+    places, content = {word.lower(): place for place, word in enumerate(words)}, [*filter(is_content, spellings)]
+    stems = (Stemmer(name, 0).stemWords(content) for name in ("english", "porter"))
+    found = (
+        (forms[0], next((places[form] for form in forms if form in places), None))
+        for forms in zip(content, *stems, strict=True)
+    )
+    return Vocabulary([*words], {spelling: place for spelling, place in found if place is not None})
 
 
 def sentiments_of(praise: torch.Tensor, owners: torch.Tensor, n_topics: int) -> list[str]:

@@ -1,0 +1,128 @@
+import json
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import toplabel_torch as tl
+from toplabel_torch.cli import DEMO_REVIEWS
+from toplabel_torch.storage.folder import CHECKPOINT, FILES
+
+
+@pytest.fixture
+def folder(demo_folder, tmp_path):
+    return Path(shutil.copytree(demo_folder, tmp_path / "run"))
+
+
+def contents(folder):
+    return {name: (folder / name).read_bytes() for name in FILES}
+
+
+def test_a_loaded_run_saves_to_the_same_bytes(demo, demo_folder, tmp_path):
+    demo.save(tmp_path / "again")
+    assert contents(tmp_path / "again") == contents(demo_folder)
+
+
+@pytest.mark.parametrize("name", ["opinions", "paper"])
+def test_a_format_1_run_opens_whole_and_files_new_reviews(name):
+    saved = Path(__file__).parent / "format-1" / name
+    result, written = tl.load(saved), json.loads((saved / "topics.json").read_text("utf-8"))["topics"]
+    assert json.loads(json.dumps(result.summaries())) == written
+    assert result.sentences.equals(pd.read_parquet(saved / "sentences.parquet"))
+    filed = result.apply(["Great sound, I love it."], progress=False).sentences["topic"][0]
+    assert result.topics["sentiment"][filed] == "positive"
+
+
+def test_a_newer_format_is_refused(folder):
+    (folder / "run.json").write_text('{"format": 2, "toplabel_torch": "9.0"}')
+    with pytest.raises(tl.RunError, match=r"format 2.*Upgrade"):
+        tl.load(folder)
+
+
+@pytest.mark.parametrize("name", [name for name in FILES if name != "report.html"])
+def test_a_damaged_file_is_named(folder, name):
+    (folder / name).write_bytes((folder / name).read_bytes()[:-9])
+    with pytest.raises(tl.RunError, match=f"{name} is .*damaged"):
+        tl.load(folder)
+
+
+def test_a_run_is_replaced_only_when_asked_and_other_files_never(demo, folder, tmp_path):
+    (folder / "notes.txt").write_text("mine")
+    with pytest.raises(tl.RunError, match="overwrite"):
+        demo.save(folder)
+    demo.rename(0, "new").save(folder, overwrite=True)
+    assert (tl.load(folder).topics["name"][0], (folder / "notes.txt").read_text()) == ("new", "mine")
+
+    (tmp_path / "report.html").write_text("mine")
+    with pytest.raises(tl.RunError, match="not part of a run"):
+        demo.save(tmp_path, overwrite=True)
+    assert (tmp_path / "report.html").read_text() == "mine"
+
+
+KILLED_SAVE = """
+import os, signal, sys, toplabel_torch as tl
+result, renames = tl.load(sys.argv[1]).hide(0), []
+def kill_at_nth_rename(event, arguments):
+    if event == "os.rename" and ".toplabel" in str(arguments[0]):
+        renames.append(event)
+        if len(renames) == int(sys.argv[2]):
+            os.kill(os.getpid(), signal.SIGKILL)
+sys.addaudithook(kill_at_nth_rename)
+result.save(sys.argv[1])
+"""
+
+
+@pytest.mark.parametrize(("rename", "committed"), [(1, False), (5, True)])
+def test_a_kill_during_a_save_leaves_one_run_or_the_other_whole(demo, folder, rename, committed):
+    before = contents(folder)
+    assert subprocess.run([sys.executable, "-c", KILLED_SAVE, folder, str(rename)]).returncode == -signal.SIGKILL
+    assert committed or contents(folder) == before
+    left = tl.load(folder)
+    assert left.topics.equals((demo.hide(0) if committed else demo).topics)
+    left.save(folder)
+    assert {path.name for path in folder.iterdir()} <= {*FILES, ".toplabel-lock"}
+
+
+def test_a_full_disk_leaves_the_earlier_run_whole(folder):
+    before = contents(folder)
+    done = subprocess.run(
+        [sys.executable, "-B", "-m", "toplabel_torch", "report", folder],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000)),
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, contents(folder)) == (2, before)
+    assert "too large" in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(("config", "stop"), [("paper", signal.SIGKILL), ("default", signal.SIGINT)])
+def test_a_killed_fit_resumes_to_the_unbroken_result_and_refuses_anything_else(tmp_path, config, stop):
+    settings = {"sweeps": 3000, "topics": 3, "methods": "sentence", "device": "cpu", "checkpoint_seconds": 0}
+    command = [sys.executable, "-m", "toplabel_torch", "run", DEMO_REVIEWS, "--config", config, "-o", tmp_path]
+    process = subprocess.Popen([*command, *(f"--set={name}={value}" for name, value in settings.items())])
+    saves = set()
+    while len(saves) < 3 and process.poll() is None:
+        saves |= {path.stat().st_mtime_ns for path in tmp_path.glob(CHECKPOINT)}
+        time.sleep(0.005)
+    process.send_signal(stop)
+    assert process.wait() != 0 and not (tmp_path / "topics.json").exists()
+
+    def analyze(reviews=DEMO_REVIEWS, **changes):
+        return tl.analyze(reviews, config, progress=False, **settings | changes)
+
+    with pytest.raises(tl.RunError, match="unfinished"):
+        analyze(output=tmp_path)
+    with pytest.raises(tl.RunError, match="seed"):
+        analyze(output=tmp_path, resume=True, seed=1)
+    with pytest.raises(tl.RunError, match="reviews"):
+        analyze(pd.read_csv(DEMO_REVIEWS)[1:], output=tmp_path, resume=True)
+    resumed, unbroken = analyze(output=tmp_path, resume=True), analyze()
+    assert resumed.sentences.equals(unbroken.sentences)
+    assert (resumed.summaries(), resumed.trace) == (unbroken.summaries(), unbroken.trace)
+    assert not (tmp_path / CHECKPOINT).exists()

@@ -1,0 +1,103 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import binomtest
+
+import toplabel_torch as tl
+from toplabel_torch.cli import DEMO_REVIEWS
+
+TABLE = pd.read_csv(DEMO_REVIEWS)
+
+
+def topic_with(result, word):
+    return next(topic.id for topic in result.topics.itertuples() if word in topic.words[:3])
+
+
+def test_shares_count_distinct_reviews_with_wilsons_interval(demo):
+    topic = demo.topics.iloc[0]
+    rows = demo.sentences.query("topic == 0")["row"].unique()
+    assert (topic.reviews, topic.rating) == (len(rows), pytest.approx(TABLE["rating"][rows].mean()))
+    assert (topic.low, topic.high) == pytest.approx(binomtest(len(rows), 320).proportion_ci(method="wilson"), abs=1e-4)
+
+
+def test_evidence_gives_each_quote_its_own_review(demo):
+    quotes = demo.evidence(topic_with(demo, "hinge"))
+    assert len(quotes) > 15
+    for quote in quotes.itertuples():
+        assert quote.text in quote.review == TABLE["text"][quote.row]
+        assert (quote.rating, quote.group) == tuple(TABLE.loc[quote.row, ["rating", "product"]])
+
+
+def test_the_planted_rising_complaint_is_flagged_and_shuffled_dates_flag_nothing(demo):
+    trends = demo.trends()
+    assert set(trends.query("trend != 'steady'")["topic"]) == {topic_with(demo, "app")}
+    assert set(trends["trend"]) == {"steady", "rising"}
+    assert trends.query("topic == 0")["total"].sum() == 320
+    for seed in range(10):
+        demo.documents["date"] = np.random.default_rng(seed).permutation(demo.documents["date"])
+        assert set(demo.trends()["trend"]) == {"steady"}
+
+
+def test_compare_flags_only_a_group_that_differs(demo):
+    hinge = topic_with(demo, "hinge")
+    planted = np.where(
+        demo.documents["row"].isin(demo.evidence(hinge)["row"]) | (demo.documents["row"] % 4 == 0), "a", "b"
+    )
+    flagged = demo.compare(by=planted).query("verdict == 'higher'")
+    assert flagged[["topic", "group"]].to_numpy().tolist() == [[hinge, "a"]]
+    assert demo.compare(by="product").query("topic == 0")["total"].tolist() == TABLE.groupby("product").size().tolist()
+
+
+def test_edits_are_saved_carry_to_apply_and_can_be_undone(demo, tmp_path):
+    before = demo.sentences["topic"].copy()
+    demo.rename(0, "Our <sound>").merge(1, 2).merge(0, 1).hide(3).save(tmp_path / "run")
+    loaded = tl.load(tmp_path / "run")
+    assert loaded.topics["reviews"][0] == demo.sentences["row"][before.isin([0, 1, 2])].nunique()
+    assert "Our &lt;sound&gt;" in (tmp_path / "run/report.html").read_text("utf-8")
+    applied = loaded.apply(TABLE, progress=False)
+    assert (applied.topics["name"][0], set(applied.sentences["topic"].dropna()) & {1, 2, 3}) == ("Our <sound>", set())
+    assert loaded.restore(1, 2, 3).sentences["topic"].equals(before)
+    with pytest.raises(tl.SettingsError, match="one sentiment"):
+        demo.merge(0, demo.topics["id"].max())
+
+
+@pytest.mark.parametrize("config", ["default", "paper"])
+def test_apply_files_known_opinions_under_the_same_ids(config, tmp_path):
+    result = tl.analyze(TABLE, config, methods="sentence", progress=False, output=tmp_path / "run")
+    again = tl.load(tmp_path / "run").apply(TABLE, progress=False)
+    assert (again.sentences["topic"].fillna(-1) == result.sentences["topic"].fillna(-1)).mean() > (
+        0.6 if config == "paper" else 0.85
+    )
+    again.save(tmp_path / "new")
+    assert [t["id"] for t in json.loads((tmp_path / "new/topics.json").read_text())["topics"]] == [*result.topics["id"]]
+
+
+def test_apply_reports_a_new_complaint_as_fitting_no_topic(demo):
+    new = demo.apply(["The hinge cracked.", "", "Horrible chemical odour, toxic fumes."], progress=False)
+    assert new.documents["status"].tolist() == ["ok", "empty", "ok"]
+    assert new.sentences["topic"][0] == topic_with(demo, "hinge")
+    assert (new.unfiled()["row"].tolist(), new.unfiled_share) == ([2], 0.5)
+
+
+def test_relabel_adds_methods_and_keeps_the_rest(demo):
+    before = demo.topics
+    after = demo.relabel("centroid", "pathgraph", "mei", "mehdad", progress=False).topics
+    assert after[before.columns].equals(before)
+    assert after[["centroid", "pathgraph", "mei", "mehdad"]].notna().all(axis=None)
+
+
+def test_plots_draw_the_run_and_take_dollar_signs_as_text(demo):
+    demo.rename(0, r"$5 for \this $")
+    bars = demo.plot.shares()
+    assert sorted(bar.get_width() for bar in bars.axes[0].patches) == pytest.approx(sorted(demo.topics["share"]))
+    for chart in (
+        bars,
+        demo.plot.trends(),
+        demo.plot.convergence(),
+        demo.plot.word_graph(0),
+        demo.plot.entailment_graph(0),
+    ):
+        assert chart._repr_png_().startswith(b"\x89PNG")
+        assert chart.axes[0].has_data() or chart.axes[0].texts
