@@ -41,14 +41,18 @@ def label(clusters: Sequence[Cluster], method: str, settings: Settings) -> list[
 
 
 def read_clusters(source: ClusterSource) -> list[Cluster]:
-    """Cleaned. A blank sentence is left out, and the others keep their places as ids."""
+    """Cleaned. A blank sentence is left out, and the others keep their places as ids.
+
+    A cluster with no id takes its own place.
+    """
     if isinstance(source, str | PathLike):
         name, records = str(source), read_records(Path(source), ["sentences"], ["id", "conversation"])
     else:
         name, records = "the clusters", [item if isinstance(item, Mapping) else {"sentences": item} for item in source]
     lists = []
     for number, record in enumerate(records, 1):
-        if (sentences := to_strings(record.get("sentences"))) is None:
+        is_blank_row = all(isinstance(value, str | None) and not value for value in record.values())
+        if (sentences := [] if is_blank_row else to_strings(record.get("sentences"))) is None:
             raise InputError(f"{name}: cluster {number} needs a list of sentences.")
         # Before cleaning, which joins the lines that mark quoted mail and signatures.
         lists.append([*map(spoken_text, sentences)] if to_flag(record.get("conversation")) else sentences)
@@ -59,6 +63,7 @@ def read_clusters(source: ClusterSource) -> list[Cluster]:
     for place, record in enumerate(records):
         conversation = to_flag(record.get("conversation"))
         own = cleaned[starts[place] : starts[place + 1]]
-        sentences = (Sentence(i, " ".join(text.split())) for i, text in enumerate(own) if text)
-        clusters.append(Cluster(place if record.get("id") is None else record["id"], tuple(sentences), conversation))
+        kept = (Sentence(i, " ".join(text.split())) for i, text in enumerate(own) if text)
+        id = place if record.get("id") in (None, "") else record["id"]
+        clusters.append(Cluster(id, tuple(kept), conversation))
     return clusters

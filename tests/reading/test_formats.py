@@ -6,6 +6,8 @@ import zipfile
 
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from toplabel_torch.errors import InputError
@@ -67,6 +69,7 @@ FORMS = {
     "pandas.json": FRAME.to_json(),
     "nested.jsonl": "\n".join(json.dumps({"review": {"text": r["text"]}, "stars": r["rating"]}) for r in RECORDS),
     "table.parquet": FRAME.to_parquet(),
+    "views.parquet": FRAME.astype({"text": pd.ArrowDtype(pa.string_view())}).to_parquet(),
     "table.parquet.gz": gzip.compress(FRAME.to_parquet()),
     "book.xlsx": workbook([["About this export"]], [["Reviews"], [], ["Text", "Rating"], *FRAME.values.tolist()]),
     "all.review": rows_of(
@@ -191,6 +194,40 @@ def test_workbook_that_expands_too_far_is_refused_unopened(save):
         archive.writestr("xl/padding.xml", b" " * 40_000_000)
     with pytest.raises(InputError, match="200 times"):
         read_reviews(path)
+
+
+def copies(count):
+    return pa.DictionaryArray.from_arrays(pa.repeat(0, count), ["word " * 20_000])
+
+
+@pytest.mark.parametrize(
+    ("column", "options"),
+    [
+        (copies(100_000), {}),
+        (copies(100_000), {"store_schema": False}),
+        (pa.ListArray.from_arrays([0, 100_000], copies(100_000)), {"store_schema": False}),
+        (pa.nulls(5_000_000), {}),
+        (
+            pa.chunked_array([["word " * 20_000]] * 400),
+            {"use_dictionary": False, "column_encoding": "DELTA_BYTE_ARRAY"},
+        ),
+    ],
+    ids=["categories", "dictionary", "list", "nulls", "prefixes"],
+)
+def test_parquet_that_repeats_itself_too_often_is_refused(tmp_path, column, options):
+    pq.write_table(pa.table({"text": column}), tmp_path / "expands.parquet", **options)
+    with pytest.raises(InputError, match="200 times"):
+        read_reviews(tmp_path / "expands.parquet")
+
+
+def test_parquet_keeps_nested_values_across_row_groups(tmp_path):
+    records = [{"tags": [text, "pan"], "votes": [{"by": text, "n": 1}], "stars": [1, 2]} for text in TEXTS]
+    pd.DataFrame(records).to_parquet(tmp_path / "nested.parquet", row_group_size=3)
+    assert read_table(tmp_path / "nested.parquet").to_dict("records") == records
+
+
+def test_column_is_found_however_its_accents_are_stored():
+    assert read_reviews(pd.DataFrame({"Résumé": TEXTS}), Columns(text="Re\u0301sume\u0301")).columns.text == "Résumé"
 
 
 def test_missing_file_is_named(tmp_path):

@@ -46,7 +46,8 @@ def present(values: pd.Series) -> pd.Series:
 
 
 def from_arrow(table: pa.Table) -> pd.DataFrame:
-    return table.to_pandas(types_mapper={pa.string(): TEXT, pa.large_string(): TEXT}.get)
+    """Whole numbers stay whole in a column with gaps."""
+    return table.to_pandas(types_mapper={pa.string(): TEXT, pa.large_string(): TEXT}.get, integer_object_nulls=True)
 
 
 def _written(value: object) -> str | None:

@@ -86,7 +86,8 @@ def _only_prose(frame: pd.DataFrame, notes: list[str]) -> str:
     for column in frame:
         # Another column must not stand in for a review column that was exported blank.
         if names.plain(column) in names.TEXT_NAMES and _sample(frame[column]).empty:
-            raise InputError(f"no reviews: the column {column!r} is empty. {_advice(frame.columns)}")
+            advice = f" {_advice(frame.columns)}" if len(frame.columns) > 1 else ""
+            raise InputError(f"no reviews: the column {column!r} is empty.{advice}")
     prose = [column for column in frame if not names.is_aside(column) and _is_prose(_sample(frame[column]))]
     if len(prose) > 1:
         raise InputError(f"several columns could hold the reviews. {_advice(prose)}")

@@ -22,7 +22,8 @@ from toplabel_torch.reading.streams import line_blocks, text_blocks
 SAMPLE_CHARACTERS = 64_000
 DELIMITERS = ",;\t|"
 # CleverCSV stops at a NUL, and would try prose's apostrophes, tildes and slashes as quotes and escapes.
-_DISTRACTIONS = re.compile(r"""[\0'~/]|\\(?!")""")
+# A backslash before a doubled quote belongs to the cell, as when the cell holds JSON.
+_DISTRACTIONS = re.compile(r"""[\0'~/]|\\(?!")|\\(?="{2}(?:[^,;\t|\n]|, ))""")
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,11 @@ def frame_from_records(records: list[Any]) -> pd.DataFrame:
 
 def _compact(values: list[Any]) -> pd.Series:
     column = pd.Series(values, dtype=object)
-    return as_strings(column) if infer_dtype(column) == "string" else column.infer_objects()
+    holds = infer_dtype(column)
+    if holds == "string":
+        return as_strings(column)
+    # A gap would turn whole numbers, such as ids, into floats.
+    return column if holds == "integer" and column.hasnans else column.infer_objects()
 
 
 def _read_lines(blocks: Iterable[bytes]) -> pd.DataFrame:

@@ -10,8 +10,12 @@ MAX_EXPANSION = 200
 FREE_EXPANSION_BYTES = 32 << 20
 
 
+def allowed_bytes(packed_bytes: int) -> int:
+    return max(FREE_EXPANSION_BYTES, MAX_EXPANSION * packed_bytes)
+
+
 def check_expansion(packed_bytes: int, unpacked_bytes: int) -> None:
-    if unpacked_bytes > max(FREE_EXPANSION_BYTES, MAX_EXPANSION * packed_bytes):
+    if unpacked_bytes > allowed_bytes(packed_bytes):
         raise InputError(f"it expands past the limit of {MAX_EXPANSION} times its size")
 
 

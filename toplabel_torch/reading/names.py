@@ -1,11 +1,12 @@
 """What the usual exports call their columns, best name first."""
 
 import re
+import unicodedata
 
 
 def plain(name: object) -> str:
     """'Review Created (UTC)' and 'review_created_utc' are the same name."""
-    return re.sub(r"[\W_]+", "", str(name).casefold())
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", str(name)).casefold())
 
 
 def _names(words: str) -> tuple[str, ...]:

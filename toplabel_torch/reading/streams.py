@@ -2,6 +2,7 @@
 
 import codecs
 import gzip
+import io
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -45,6 +46,10 @@ def read_text(path: str | Path) -> str:
 
 def whole_text(path: Path) -> str:
     return b"".join(text_blocks(path)).decode()
+
+
+def seekable(path: Path) -> Path | io.BytesIO:
+    return io.BytesIO(b"".join(byte_blocks(path))) if path.suffix.lower() == ".gz" else path
 
 
 def byte_blocks(path: Path) -> Iterator[bytes]:

@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 
 from toplabel_torch.errors import InputError
-from toplabel_torch.reading.binary import read_parquet, read_xlsx
 from toplabel_torch.reading.delimited import DELIMITERS, read_delimited
 from toplabel_torch.reading.headers import HEAD_ROWS, names_text
 from toplabel_torch.reading.json_records import read_json
+from toplabel_torch.reading.parquet import read_parquet
 from toplabel_torch.reading.plain_text import read_blitzer, read_lines, read_text_files
 from toplabel_torch.reading.streams import naming, text_blocks
+from toplabel_torch.reading.workbooks import read_xlsx
 
 Reader = Callable[[Path, list[str]], pd.DataFrame]
 READERS: dict[str, Reader] = {

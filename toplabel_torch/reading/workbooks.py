@@ -1,4 +1,4 @@
-"""Parquet and xlsx."""
+"""Excel workbooks."""
 
 import io
 import warnings
@@ -7,32 +7,15 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-import pyarrow as pa
 
 from toplabel_torch.errors import InputError
-from toplabel_torch.reading.cells import from_arrow
 from toplabel_torch.reading.headers import HEAD_ROWS, names_text, table_from_rows
 from toplabel_torch.reading.limits import check_expansion, check_width
-from toplabel_torch.reading.streams import byte_blocks
-
-
-def read_parquet(path: Path, notes: list[str]) -> pd.DataFrame:
-    import pyarrow.parquet
-
-    source = _seekable(path)
-    try:
-        with pyarrow.parquet.ParquetFile(source) as file:
-            groups = map(file.metadata.row_group, range(file.num_row_groups))
-            check_expansion(path.stat().st_size, sum(group.total_byte_size for group in groups))
-            # Without pandas' metadata, a saved index comes back as an ordinary column.
-            table = file.read().replace_schema_metadata()
-        return from_arrow(table)
-    except (pa.ArrowException, OSError, UnicodeError):
-        raise InputError("it is not a Parquet file, or it is damaged or cut short") from None
+from toplabel_torch.reading.streams import seekable
 
 
 def read_xlsx(path: Path, notes: list[str]) -> pd.DataFrame:
-    source = _seekable(path)
+    source = seekable(path)
     try:
         with zipfile.ZipFile(source) as archive:
             check_expansion(path.stat().st_size, sum(member.file_size for member in archive.infolist()))
@@ -47,10 +30,6 @@ def read_xlsx(path: Path, notes: list[str]) -> pd.DataFrame:
     if len(sheets) > 1:
         notes.append(f"Read only the sheet {name!r}, one of {len(sheets)}.")
     return table_from_rows(sheets[name], notes)
-
-
-def _seekable(path: Path) -> Path | io.BytesIO:
-    return io.BytesIO(b"".join(byte_blocks(path))) if path.suffix.lower() == ".gz" else path
 
 
 def _sheets(source: Path | io.BytesIO) -> dict[str, list[list[str]]]:
