@@ -188,8 +188,11 @@ class Variational:
         return self
 
     def _batch(self, number: int) -> tuple[Batch, Tensor]:
-        """The batches repeat after `n_batches`. Also gives the places of this one's tokens in the corpus."""
-        ids = self.order[number % self.n_batches :: self.n_batches]
+        """The batches repeat after `n_batches`."""
+        return self._gather(self.order[number % self.n_batches :: self.n_batches])
+
+    def _gather(self, ids: Tensor) -> tuple[Batch, Tensor]:
+        """Also gives the places of the batch's tokens in the corpus."""
         documents, tokens = self.documents.select(ids)
         alpha = self.alpha if self.alpha_is_shared else self.priors.alpha[ids]
         priors = Priors(alpha.to(self.device), rows_of(self.priors.gamma, ids).to(self.device), self.beta)
@@ -240,12 +243,15 @@ class Variational:
         by_topic = (counts + uniform(rows[:, None], columns, sweep_key(self.seed, self.sweeps))).floor()
         by_sentiment = by_topic.unflatten(1, (self.priors.n_sentiments, -1)).sum(2)
         longest = int(by_sentiment.max())
-        self.alpha = minka_update(self.alpha, *(count_histogram(n, longest) for n in (by_topic, by_sentiment)))
+        self.alpha = minka_update(
+            self.alpha, count_histogram(by_topic, longest), count_histogram(by_sentiment, longest)
+        )
 
     def log_likelihood(self) -> float:
-        """The lower bound on log p(words | phi) a token, always over the first batch so that values compare."""
-        (batch, counts), phi = next(self._solved(1)), self._phi()
-        bound = elbo(batch, phi, counts) - phi_prior(self.beta).log_prob(phi.T).sum()
+        """The lower bound on log p(words | phi) a token, over a fixed sample of documents."""
+        # The sample draws evenly on all batches, since phi favours the latest.
+        (batch, _), phi = self._gather(self.order[: len(self.order) // self.n_batches]), self._phi()
+        bound = elbo(batch, phi, local_counts(batch, phi)) - phi_prior(self.beta).log_prob(phi.T).sum()
         return float(bound) * len(batch.ids) / batch.corpus_size / max(len(batch.documents.words), 1)
 
     def model(self) -> Model:
