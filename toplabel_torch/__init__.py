@@ -5,6 +5,7 @@ text library.
 """
 
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from toplabel_torch.settings import load_settings as load_settings
 
 __version__ = "0.1.0"
+DEMO_REVIEWS = Path(__file__).parent / "data" / "demo_reviews.csv"  # 320 model-written reviews of headphones
 
 _NAMES = {
     "adapters": "label_model",
@@ -45,4 +47,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return sorted(_HOMES)
+    return sorted([*_HOMES, "DEMO_REVIEWS"])

@@ -9,9 +9,8 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
+from toplabel_torch import DEMO_REVIEWS
 from toplabel_torch.errors import RunError, SettingsError, ToplabelError
-
-DEMO_REVIEWS = Path(__file__).parent / "data" / "demo_reviews.csv"
 
 app = typer.Typer(
     help="What customers love and hate, each topic named by a readable sentence.",

@@ -100,8 +100,8 @@ def load_settings(config: str | PathLike[str] = "default", **overrides: Any) -> 
 
 def _read(config: str | PathLike[str]) -> dict[str, Any]:
     bundled = {path.stem: path for path in sorted(CONFIGS.glob("*.toml"))}
-    if isinstance(config, str) and config in bundled:
-        return tomllib.loads(bundled[config].read_text("utf-8"))
+    if isinstance(config, str) and config.lower() in bundled:
+        return tomllib.loads(bundled[config.lower()].read_text("utf-8"))
     path = Path(str(config))
     if not path.is_file():
         raise SettingsError(f"The config {str(path)!r} is not a file, nor one of {', '.join(bundled)}.")

@@ -8,6 +8,7 @@ from scipy.special import expit
 from torch import Tensor
 
 from toplabel_torch.corpus.corpus import Corpus
+from toplabel_torch.jst.documents import Documents
 from toplabel_torch.jst.model import Fit
 from toplabel_torch.jst.priors import NO_LABEL
 from toplabel_torch.models.centres import MIN_SUPPORT
@@ -33,6 +34,13 @@ def typicality(clauses: Clauses, closeness: np.ndarray) -> np.ndarray:
     return closeness + POLARITY_WEIGHT * strength + CONTEXT_WEIGHT * np.tanh(sign * clauses.polarity.in_context / 5)
 
 
+def _shared_words(candidates: list[int], clauses: Documents, rows: np.ndarray) -> list[int]:
+    """Those that more than one review uses, so that one writer's refrain is no topic word."""
+    words, owners = clauses.words.numpy(), rows.repeat(clauses.lengths.numpy())
+    uses = {word: owners[words == word] for word in candidates}
+    return [word for word, found in uses.items() if len(found) and found[0] != found[-1]] or candidates[:1]
+
+
 def describe(
     corpus: Corpus, reader: ClauseReader, clauses: Clauses, topics: np.ndarray, closeness: np.ndarray,
     fitted: Fit, fitted_ids: Tensor, inference: Inference,
@@ -47,11 +55,11 @@ def describe(
         [SENTIMENTS[side] for side in sides], inference.settings.literal_relevance, fitted_ids.numpy(),
     )  # fmt: skip
     frequency = torch.bincount(documents.words, minlength=len(words)).clamp_min(1) / len(documents.words)
-    distinction = phi * (phi / frequency[:, None]).log()
+    distinction = phi * (phi / frequency[:, None]).log().clamp_min(0.01)
     lengths = word_counts(corpus.texts)
     off_length = np.maximum(LABEL_WORDS.start - lengths, lengths - LABEL_WORDS[-1]).clip(0, 10)
 
-    weights, top = (t.T for t in distinction.topk(min(TOP_WORDS, len(words)), dim=0))
+    top = distinction.topk(min(TOP_WORDS, len(words)), dim=0).indices.T
     needed = max(MIN_SUPPORT, MIN_REVIEW_SHARE * len(np.unique(corpus.rows[corpus.usable])) / len(records))
     typical = typicality(clauses, closeness)
     kept, npmi = [], coherence(documents, top)
@@ -64,6 +72,7 @@ def describe(
         scores = typical[members] + WORDING_WEIGHT * wording - 0.1 * off_length[members] ** 0.5
         best = np.argsort(-scores, kind="stable")[:MEMBERS]
         sentences = tuple(Sentence(int(members[i]), corpus.texts[members[i]].as_py(), float(scores[i])) for i in best)
-        top_words = {words[word]: float(phi[word, k]) for word in top[k][weights[k] > 0].tolist()}
+        shown = _shared_words(top[k].tolist(), texts, corpus.rows[members])
+        top_words = {words[word]: float(phi[word, k]) for word in shown}
         kept.append(((sides[k], -reviews, k), replace(record, sentences=sentences, words=top_words, coherence=npmi[k])))
     return [record for _, record in sorted(kept, key=lambda pair: pair[0])]

@@ -66,6 +66,8 @@ def fit(corpus: Corpus, lexicon: Mapping[str, float], inference: Inference) -> t
         topics = build_topics(
             ranker, corpus.texts, vocabulary.words, is_opinion, sentiments, settings.literal_relevance
         )
+        if empty := sum(not topic.sentences for topic in topics):
+            progress.note(f"{empty} topics ended with no words of their own, and have no label. Ask for fewer.")
         return model, Fitted(model.filing(corpus, ranker, fitted.shares), topics, fitted.trace)
 
 
