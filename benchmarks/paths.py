@@ -7,6 +7,7 @@ import argparse
 import json
 import time
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -59,7 +60,7 @@ def measure(reviews: pd.DataFrame, folder: Path) -> dict[str, float]:
             times[f"Python: relabel {method}"] = seconds(result.relabel, method, progress=False)
 
     texts = result.sentences["text"][result.sentences["text"].str.len() < 60].tolist()
-    pairs = [*zip(texts, texts[1 : len(reviews) // 4], strict=False)]
+    pairs = [*pairwise(texts[: len(reviews) // 4])]
     times["Python: entail a pair for every four reviews"] = seconds(classifier_for(tl.load_settings()).scores, pairs)
     times["Python: entail a tenth of those with NLI"] = seconds(
         classifier_for(tl.load_settings("neural")).scores, pairs[::10]

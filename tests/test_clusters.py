@@ -75,3 +75,17 @@ def test_bad_requests_name_the_cause():
         tl.label_clusters([{"sentences": BATTERY}, {"text": "It broke."}])
     with pytest.raises(tl.SettingsError, match="Unknown label method"):
         tl.label_clusters([BATTERY], method="best")
+
+
+def test_the_users_own_classifier_prunes_the_phrases():
+    class Everything:
+        def entails(self, pairs):
+            return [True] * len(pairs)
+
+    class Nothing:
+        def entails(self, pairs):
+            return [False] * len(pairs)
+
+    cluster = ["The battery life is short.", "The battery charger is slow.", "I need a new battery pack."]
+    kept = [len(tl.label_clusters([cluster], "entailment", entailment=each)[0]) for each in (Everything(), Nothing())]
+    assert kept[0] < kept[1]

@@ -1,5 +1,6 @@
 """The command line: arguments in, exit status out. Each command imports what it needs, to keep --help quick."""
 
+import gc
 import json
 import sys
 from enum import StrEnum
@@ -218,6 +219,8 @@ def overrides(assignments: list[str] | None, **options: Any) -> dict[str, Any]:
 
 
 def main() -> None:
+    # Imports and tagging make a million long-lived objects, which the collector would keep going over.
+    gc.set_threshold(200_000)
     try:
         app(prog_name="toplabel")
     except (ToplabelError, OSError) as error:

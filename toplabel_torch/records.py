@@ -1,7 +1,7 @@
 """The plain objects that labelers take and return. A labeler never sees a model."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeAlias
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ class Cluster:
 class Topic(Cluster):
     """A cluster with a model's view of it. `sentences` is a shortlist of members, the best label first."""
 
+    id: int = field(kw_only=False)
     sentiment: str
     words: dict[str, float]  # The top words, best first, each with its phi.
     coherence: float  # The mean NPMI of the pairs of its top ten words.

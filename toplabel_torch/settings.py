@@ -32,6 +32,8 @@ class Settings(BaseModel):
     lexicon: Path | None = None
     collection: Path | None = None
     entailment_weights: Path | None = None
+    # From Python only: a trained classifier, which may hold features of the user's own. A run does not save it.
+    entailment: Any = Field(None, exclude=True)
     keyphrase_weights: Path | None = None
     verbocean: Path | None = None
     paraphrases: Path | None = None
@@ -76,6 +78,13 @@ class Settings(BaseModel):
     @classmethod
     def _blank_is_unset(cls, value: str | None) -> str | None:
         return value or None
+
+    @field_validator("entailment")
+    @classmethod
+    def _is_a_classifier(cls, value: Any) -> Any:
+        if value is not None and not hasattr(value, "entails"):
+            raise ValueError("an EntailmentClassifier; for a file, set entailment_weights")
+        return value
 
     def check_files(self) -> None:
         """Some are not read until the labels are made, when the fit would already have been paid for."""

@@ -5,7 +5,8 @@ from toplabel_torch.labelers.phrases.candidates import candidates
 from toplabel_torch.labelers.phrases.generalising import common_parent, generalise, inflect
 from toplabel_torch.labelers.phrases.merging import merge, merge_all
 from toplabel_torch.labelers.phrases.phrase import Phrase, cut, passage
-from toplabel_torch.labelers.phrases.pruning import prune, related_pairs, survivors
+from toplabel_torch.labelers.phrases.pruning import prune, survivors
+from toplabel_torch.labelers.phrases.related import related_pairs
 from toplabel_torch.text.tagging import Word
 
 

@@ -18,7 +18,9 @@ def features_for(settings: Settings) -> list[FeatureSet]:
 
 
 def classifier_for(settings: Settings) -> EntailmentClassifier:
-    """The user's weights with the features that they name, or else the shipped ones."""
+    """The user's classifier, or their weights with the features that those name, or else the shipped ones."""
+    if settings.entailment is not None:
+        return settings.entailment
     if path := settings.entailment_weights:
         features = SavedWeights.read(path).own_features(settings.verbocean, settings.paraphrases, settings.device)
         return EntailmentClassifier.load(path, features)

@@ -6,8 +6,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from toplabel_torch.text.negation import NEGATED
+from toplabel_torch.text.stopwords import word_set
 from toplabel_torch.text.vectors import unit, word_vectors
 
+# Their vectors are long, and would gather "three days" and "three stars" into a topic.
+NUMBERS = word_set("two three four five six seven eight nine ten twelve fifteen twenty thirty forty fifty second third")
 CONTEXT_WEIGHT = 2.0
 ROUNDS = 15
 RESTART_VECTORS = 60_000  # Small samples have more local optima, and can afford more starts.
@@ -21,6 +24,7 @@ def aspect_table(words: Sequence[str], praise: np.ndarray, counts: csr_array) ->
     """
     table = word_vectors([word.removeprefix(NEGATED) for word in words])
     table *= 1 - 0.5 * np.tanh(abs(praise) / 2)[:, None]
+    table[[word in NUMBERS for word in words]] *= 0.3
     directions, lengths = unit(table), np.linalg.norm(table, axis=1, keepdims=True)
     for _ in range(2):
         clauses = unit(counts @ table)

@@ -17,7 +17,8 @@ TONE_WEIGHT = 3.5
 TONE_SHRINKAGE = 15  # A word's tone is averaged with this many toneless reviews.
 CONTEXT_LIMIT = 2.0  # A review sways a clause by at most this, so a clear complaint in a rave stays one.
 RATING_WEIGHT = 2.0
-OPINION_THRESHOLD = 0.45
+OPINION_THRESHOLD = 0.2
+DISSENT = 0.7  # A clause that goes against the rest of its review is an opinion only if it does so by this much.
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,7 @@ class Tones:
         rest = (totals[corpus.rows] - own) / (sizes[corpus.rows] + 1) + rating[corpus.rows] / 2
         in_context = own + CONTEXT_LIMIT * np.tanh(rest)
         is_opinion = (abs(in_context) + own * np.sign(in_context)) / 2 + evidence.opinion > OPINION_THRESHOLD
+        is_opinion &= (in_context * rest >= 0) | (abs(in_context) > DISSENT * np.tanh(abs(rest)))
         return Polarity(own, in_context, is_opinion & corpus.usable, totals / np.sqrt(sizes + 1) + 3 * rating)
 
 

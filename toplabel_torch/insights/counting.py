@@ -42,6 +42,7 @@ def tabulate(run: Run, keys: pd.Series) -> pd.DataFrame:
         [[topic.id for topic in run.labelling.shown()], totals.index], names=["topic", "key"]
     )
     table = counts.reindex(every, fill_value=0).rename("reviews").reset_index()
+    table.insert(1, "title", table["topic"].map({t.id: run.labelling.title(t.id) for t in run.labelling.shown()}))
     table["total"] = totals.reindex(table["key"]).to_numpy()
     return table.assign(**shares(table["reviews"], table["total"]))
 

@@ -15,7 +15,7 @@ from toplabel_torch.text.vectors import unit, word_vectors
 
 CANDIDATES = 150
 ECHOES, ECHO_WEIGHT = 4, 0.3
-SAME_POINT = 0.6  # The cosine above which a sentence starts to repeat another topic's label.
+SAME_POINT = 0.55  # The cosine above which a sentence starts to repeat another topic's label.
 
 _LEANS_BACK = word_set(
     "also although and anyway because besides but consequently either except however instead or otherwise plus so then"
@@ -34,11 +34,11 @@ def sentence(clusters: Sequence[Cluster], settings: Settings) -> list[list[Label
             quote(cluster.sentences if isinstance(cluster, Topic) else _by_typicality(cluster)) for cluster in clusters
         ]
     taken: list[np.ndarray] = []
-    labels = []
+    labels: list[list[Label]] = []
     for cluster in clusters:
         candidates = (cluster.sentences if isinstance(cluster, Topic) else _by_typicality(cluster))[:CANDIDATES]
         vectors = unit(word_vectors([candidate.text.lower().replace("n't", " not") for candidate in candidates]))
-        subjects = set([*cluster.words][:4]) if isinstance(cluster, Topic) else set()
+        subjects = _own_subjects(cluster, clusters[: len(labels)]) if isinstance(cluster, Topic) else set()
         scores = np.array([candidate.score + form_score(tag(candidate.text), subjects) for candidate in candidates])
         scores += ECHO_WEIGHT * _echoes(vectors)
         if taken and candidates and isinstance(cluster, Topic):
@@ -47,6 +47,13 @@ def sentence(clusters: Sequence[Cluster], settings: Settings) -> list[list[Label
         taken.extend(vectors[order[:1]])
         labels.append(quote(candidates[i] for i in order))
     return labels
+
+
+def _own_subjects(topic: Topic, earlier: Sequence[Cluster]) -> set[str]:
+    """Its top words, less those that already head another topic of its sentiment."""
+    rivals = (other for other in earlier if isinstance(other, Topic) and other.sentiment == topic.sentiment)
+    heads = {word for rival in rivals for word in [*rival.words][:2]}
+    return set([word for word in topic.words if word not in heads][:4])
 
 
 def _echoes(vectors: np.ndarray) -> np.ndarray:
@@ -75,7 +82,7 @@ def form_score(words: Sequence[Word], subjects: set[str]) -> float:
         (0.10, bool(re.search(r"[a-z][,.][a-z]|([a-z])\1\1", join(words)))),
         (0.10, _FINITE.isdisjoint(tags)),
         (0.10, not any(t.startswith("NN") for t in tags)),
-        (0.10, bool(subjects) and {part for subject in subjects for part in subject.split()[-1:]}.isdisjoint(texts)),
+        (0.15, bool(subjects) and {part for subject in subjects for part in subject.split()[-1:]}.isdisjoint(texts)),
         (0.06, not _VAGUE.isdisjoint(texts)),
         (0.05, texts[0] in ("it", "they")),
         (0.05, any(word.tag.startswith("NNP") for word in words[1:])),

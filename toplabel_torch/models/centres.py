@@ -13,7 +13,7 @@ NEAR_COPY = 0.7
 CLEAR = 1.5  # Log odds at which a clause is an opinion whatever its review says.
 MIN_SUPPORT, MIN_SUPPORT_SHARE = 3, 0.002
 MIN_CLEAR_SHARE = 0.15
-MIN_COHESION = 0.45  # The mean cosine between a topic's members, against the median topic's.
+MIN_COHESION = 0.6  # The mean cosine between a topic's members, against the median topic's.
 MAX_AUTO = 30
 
 

@@ -74,17 +74,42 @@ class _Context:
     """A word among its neighbours. Tags to its left are final; those to its right are only the usual ones."""
 
     def __init__(self, words: list[str], tags: list[str], at: int) -> None:
+        self._words, self._tags, self._at = words, tags, at
         self.word, self.tag = words[at], tags[at]
-        left = list(zip(words[max(at - 15, 0) : at], tags[max(at - 15, 0) : at], strict=True))[::-1]
-        right = list(zip(words[at + 1 : at + 12], tags[at + 1 : at + 12], strict=True))
-        self.previous, self.previous_tag = left[0] if left else _EDGE
-        self.next, self.next_tag = right[0] if right else _EDGE
+        self.previous, self.previous_tag = (words[at - 1], tags[at - 1]) if at else _EDGE
+        self.next, self.next_tag = (words[at + 1], tags[at + 1]) if at + 1 < len(words) else _EDGE
         # Adverbs are looked through: "did not really work".
-        self.head, self.head_tag = next((pair for pair in left if pair[1] != "RB"), _EDGE)
-        self.verb_before = any(tag in _FINITE for tag in _clause(left))
-        self.verb_after = any(tag in _FINITE for tag in _clause(right))
-        self.determined = any(tag in ("DT", "PRP$") for tag in _clause(left))
-        self.last_verb, self.last_verb_tag = next((pair for pair in left if pair[1][:2] == "VB"), _EDGE)
+        self.head, self.head_tag = self.previous, self.previous_tag
+        if self.head_tag == "RB":
+            self.head, self.head_tag = next((pair for pair in self._left() if pair[1] != "RB"), _EDGE)
+
+    # Few words need these, and working them out for all would double the tagger's time.
+    @property
+    def verb_before(self) -> bool:
+        return not _FINITE.isdisjoint(_clause(self._left()))
+
+    @property
+    def verb_after(self) -> bool:
+        right = slice(self._at + 1, self._at + 12)
+        return not _FINITE.isdisjoint(_clause(zip(self._words[right], self._tags[right], strict=True)))
+
+    @property
+    def determined(self) -> bool:
+        return any(tag in ("DT", "PRP$") for tag in _clause(self._left()))
+
+    @property
+    def last_verb(self) -> str:
+        return self._last_verb()[0]
+
+    @property
+    def last_verb_tag(self) -> str:
+        return self._last_verb()[1]
+
+    def _last_verb(self) -> tuple[str, str]:
+        return next((pair for pair in self._left() if pair[1][:2] == "VB"), _EDGE)
+
+    def _left(self) -> Iterable[tuple[str, str]]:
+        return ((self._words[at], self._tags[at]) for at in range(self._at - 1, max(self._at - 16, -1), -1))
 
     def mended_tag(self) -> str:
         return self._function_word() or self._noun() or self._past() or self._present() or self.tag
@@ -187,7 +212,7 @@ class _Context:
         return not self.verb_after and self.next != "of"
 
 
-def _clause(neighbours: list[tuple[str, str]]) -> Iterable[str]:
+def _clause(neighbours: Iterable[tuple[str, str]]) -> Iterable[str]:
     """The tags from a word outward, as far as its clause goes."""
     for word, tag in neighbours:
         if tag in _CLAUSE_EDGES or word in _SUBORDINATORS:

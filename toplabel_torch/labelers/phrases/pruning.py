@@ -1,14 +1,12 @@
 """The entailment graph and its three rules (Mehdad et al. 2013, section 2.2)."""
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import compress, permutations
+from collections.abc import Sequence
+from itertools import compress
 
 import networkx as nx
 
-from toplabel_torch.labelers.phrases.phrase import Phrase, says_something
-from toplabel_torch.text.wordnet import Sense, part_of_speech, senses
-
-Entails = Callable[[list[tuple[str, str]]], Iterable[bool]]
+from toplabel_torch.labelers.phrases.phrase import Phrase
+from toplabel_torch.labelers.phrases.related import Entails, related_pairs
 
 
 def entailment_graphs(pools: Sequence[Sequence[Phrase]], entails: Entails) -> list[nx.DiGraph]:
@@ -43,19 +41,3 @@ def survivors(graph: nx.DiGraph) -> set[str]:
     components = nx.condensation(graph)
     roots = (component for component, incoming in components.in_degree if not incoming)  # Rules 1 and 3.
     return {max(components.nodes[root]["members"], key=strength) for root in roots}  # Rule 2.
-
-
-def related_pairs(pool: Sequence[Phrase]) -> list[tuple[str, str]]:
-    """The (premise, hypothesis) pairs worth a classifier's time: they share a word or concept, and agree on "not"."""
-    about = [(phrase, _concepts(phrase, 1), _concepts(phrase, 0)) for phrase in pool]
-    return [
-        (premise.text, hypothesis.text)
-        for (premise, implied, _), (hypothesis, _, named) in permutations(about, 2)
-        if premise.negated == hypothesis.negated and (premise.content & hypothesis.content or implied & named)
-    ]
-
-
-def _concepts(phrase: Phrase, steps_up: int) -> set[Sense]:
-    words = filter(says_something, phrase.words)
-    named = {sense for word in words for sense in senses(word.text.lower(), part_of_speech(word.tag))[:1]}
-    return {above for sense in named for above, steps in sense.ancestors.items() if steps <= steps_up}

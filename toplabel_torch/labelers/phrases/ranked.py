@@ -11,9 +11,9 @@ from toplabel_torch.entailment import classifier_for
 from toplabel_torch.labelers.fusion.polarity import VERDICTS
 from toplabel_torch.labelers.phrases.merging import merge
 from toplabel_torch.labelers.phrases.phrase import Phrase, stem
-from toplabel_torch.labelers.phrases.pruning import Entails, related_pairs
 from toplabel_torch.labelers.phrases.ranked_opinions import opinions, opposed
 from toplabel_torch.labelers.phrases.ranked_subjects import subjects
+from toplabel_torch.labelers.phrases.related import Entails, related_pairs
 from toplabel_torch.records import Cluster, Label, Topic
 from toplabel_torch.settings import Settings
 from toplabel_torch.text import wordnet
