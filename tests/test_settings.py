@@ -1,12 +1,19 @@
+from pathlib import Path
+
 import pytest
 
 from toplabel_torch.errors import SettingsError
-from toplabel_torch.settings import CONFIGS, load_settings
+from toplabel_torch.settings import CONFIGS, Settings, load_settings
 
 
 def test_each_bundled_config_differs_from_the_others():
     configs = [path.stem for path in CONFIGS.glob("*.toml")]
     assert len({load_settings(name) for name in configs}) == len(configs) > 1
+
+
+def test_the_manual_explains_every_setting():
+    manual = (Path(__file__).parents[1] / "docs/settings.md").read_text("utf-8")
+    assert [name for name in Settings.model_fields if f"`{name}`" not in manual] == []
 
 
 def test_overrides_beat_the_file_which_beats_its_base(tmp_path):

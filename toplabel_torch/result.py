@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -23,6 +23,7 @@ from toplabel_torch.reading import ReviewSource
 from toplabel_torch.report.page import report_html, summary_html
 from toplabel_torch.run import Run
 from toplabel_torch.settings import Settings
+from toplabel_torch.storage.folder import stamp
 from toplabel_torch.storage.runs import read_run, write_run
 from toplabel_torch.tables import document_table, sentence_table
 
@@ -37,7 +38,7 @@ APPLY_SETTINGS = (*COLUMN_SETTINGS, "day_first", "ratings", "device", "kernel", 
 class Result(Run):
     """`topics`, `sentences` and `documents` are DataFrames."""
 
-    folder: Path | None = None  # Where it was last saved or loaded.
+    saved: tuple[Path, bytes] | None = field(default=None, repr=False)  # Its last save, which it may replace.
 
     @property
     def topics(self) -> pd.DataFrame:
@@ -75,8 +76,8 @@ class Result(Run):
     def save(self, folder: str | PathLike[str], overwrite: bool = False) -> None:
         """Write the run, all or nothing. Another run in `folder` is replaced only if `overwrite` is set."""
         folder = Path(folder)
-        write_run(self, folder, overwrite or folder.resolve() == self.folder, report_html(self))
-        self.folder = folder.resolve()
+        write_run(self, folder, overwrite or stamp(folder) == self.saved, report_html(self))
+        self.saved = stamp(folder)
 
     def apply(self, reviews: ReviewSource, progress: bool = True, **settings: Any) -> "Result":
         """File new reviews under these topics, keeping their ids, labels and edits. See `unfiled` for the rest.
@@ -172,4 +173,4 @@ class Result(Run):
 
 def load(folder: str | PathLike[str]) -> Result:
     """Open a saved run, on any device."""
-    return Result(**read_run(Path(folder)), folder=Path(folder).resolve())
+    return Result(**read_run(Path(folder)), saved=stamp(Path(folder)))

@@ -76,6 +76,25 @@ def test_labels_quote_members_and_one_seed_repeats():
     assert result.sentences.equals(analyze(DEMO_REVIEWS).sentences)
 
 
+def test_a_fit_to_a_sample_still_files_every_opinion():
+    texts = reviews(400, 0.5)
+    whole, sampled = (analyze(texts, config="large", max_clauses=most).sentences["topic"] for most in (10**6, 100))
+    assert sampled.notna().equals(whole.notna()) and whole.notna().sum() > 700
+
+
+@pytest.mark.parametrize("config", ["default", "paper"])
+def test_a_variational_fit_is_labelled_saved_and_applied(config, tmp_path):
+    analyze(reviews(100, 0.5), config=config, inference="variational", topics=2, sweeps=40, output=tmp_path)
+    result = tl.load(tmp_path)
+    filed = result.apply(["The battery is terrible.", "The sound is superb."], progress=False).sentences["topic"]
+    assert filed.map(result.topics["sentiment"]).tolist() == ["negative", "positive"]
+    assert result.topics["sentence"].notna().all()
+
+
+def test_the_papers_model_chooses_few_topics_for_a_simple_corpus():
+    assert len(analyze(reviews(200, 0.5), config="paper", topics="auto", sweeps=50).topics) in (4, 8, 14)
+
+
 def test_transformers_read_a_sample_and_a_student_files_the_rest():
     result = analyze(
         reviews(150, 0.5), config="neural", neural_sample=100, review_model=tl.load_settings().polarity_model

@@ -65,6 +65,13 @@ def test_a_run_is_replaced_only_when_asked_and_other_files_never(demo, folder, t
     assert (tmp_path / "report.html").read_text() == "mine"
 
 
+def test_a_stale_result_does_not_undo_a_later_save(folder):
+    stale = tl.load(folder)
+    tl.load(folder).rename(0, "later").save(folder)
+    with pytest.raises(tl.RunError, match="overwrite"):
+        stale.save(folder)
+
+
 KILLED_SAVE = """
 import os, signal, sys, toplabel_torch as tl
 result, renames = tl.load(sys.argv[1]).hide(0), []

@@ -63,8 +63,13 @@ def check_writable(folder: Path, overwrite: bool) -> None:
 
 
 def holds_run(folder: Path) -> bool:
+    return b'"toplabel_torch"' in stamp(folder)[1]
+
+
+def stamp(folder: Path) -> tuple[Path, bytes]:
+    """Equal for as long as the same save is in the same place."""
     manifest = _current(folder, MANIFEST)
-    return manifest.is_file() and b'"toplabel_torch"' in manifest.read_bytes()
+    return folder.resolve(), manifest.read_bytes() if manifest.is_file() else b""
 
 
 @contextmanager

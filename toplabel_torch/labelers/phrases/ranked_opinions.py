@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from functools import cache, lru_cache
 from math import log
 
@@ -25,11 +26,13 @@ _WORD = re.compile(r"\w+(?:[-']\w+)*")
 _SIGNS = {"positive": 1, "negative": -1}
 _TAGS = {"n": "NN", "j": "JJ", "w": "JJ", "v": "VB", "g": "VBG", "e": "VBN", "r": "RB", "x": "RB", "z": "RB"}
 # How far a word's polarity is the writer's own: "a dead battery" is a complaint, and "kill people" a plot.
+MAX_SENTENCES = 1000  # An even sample of this many shows a larger cluster's common opinions.
 _TRUST = {"n": 0.4, "v": 0.7}
 
 
 def opinions(cluster: Cluster) -> list[Phrase]:
     """Best first, in the commonest wording of each."""
+    cluster = replace(cluster, sentences=cluster.sentences[:: 1 + len(cluster.sentences) // MAX_SENTENCES])
     wordings = _extract(cluster)
     if not wordings:
         return []
