@@ -18,6 +18,8 @@ NETWORK_SHARE = 0.6
 STATIC_SHARE = 0.4
 CLAUSES_A_REVIEW = 7
 RIDGE = 0.3
+PRAISE = ("It is great.", "They were very good.", "This was excellent.", "I loved it.", "It is wonderful.")
+BLAME = ("It is terrible.", "They were very bad.", "This was awful.", "I hated it.", "It is disappointing.")
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ def with_transformers(static: Evidence, corpus: Corpus, settings: Settings, devi
     read = _affordable(np.flatnonzero(corpus.usable), settings.neural_sample, settings, device)
     texts = corpus.texts.take(read).to_pylist()
     verdicts = _log_odds(settings.polarity_model, texts, device)
-    outputs = np.c_[verdicts, Encoder(settings.embedding_model, device).embed(texts).numpy()]
+    outputs = np.c_[verdicts, _subjects(settings.embedding_model, texts, device)]
 
     def inputs(ids: np.ndarray) -> np.ndarray:
         return np.c_[
@@ -69,6 +71,13 @@ def with_transformers(static: Evidence, corpus: Corpus, settings: Settings, devi
     verdicts = np.concatenate([answers(ids, slice(1))[:, 0] for ids in chunks])
     ratings = _guess_ratings(corpus, settings, device) if np.isnan(static.ratings).all() else static.ratings
     return Evidence(NETWORK_SHARE * static.praise + TRANSFORMER_SCALE * verdicts, static.opinion, ratings, vectors)
+
+
+def _subjects(name: str, texts: list[str], device: str) -> np.ndarray:
+    """Embeddings less their polarity, and half of what all verdicts share, so that clauses gather by subject."""
+    vectors, praise, blame = (Encoder(name, device).embed(each).numpy() for each in (texts, PRAISE, BLAME))
+    axes = unit(np.stack([(praise - blame).sum(0), (praise + blame).sum(0)]))
+    return vectors - (vectors @ axes.T * np.array([1, 0.5], np.float32)) @ axes
 
 
 def _guess_ratings(corpus: Corpus, settings: Settings, device: str) -> np.ndarray:
