@@ -2,6 +2,7 @@
 
 import gc
 import json
+import os
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -221,8 +222,12 @@ def overrides(assignments: list[str] | None, **options: Any) -> dict[str, Any]:
 def main() -> None:
     # Imports and tagging make a million long-lived objects, which the collector would keep going over.
     gc.set_threshold(200_000)
+    # NumPy's idle threads would spin for 2^28 cycles after each product, on cores that PyTorch needs.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     try:
         app(prog_name="toplabel")
     except (ToplabelError, OSError) as error:
         print(f"toplabel: {error}", file=sys.stderr)
         sys.exit(2)
+    finally:
+        gc.freeze()  # The collections at exit would take a second.

@@ -1,5 +1,7 @@
 """English function words. Words that reviews use for content ("well", "back", "top") are left out."""
 
+from functools import lru_cache
+
 
 def word_set(text: str) -> frozenset[str]:
     """A word list written as running text."""
@@ -51,6 +53,7 @@ STOP_WORDS = NEGATORS | word_set(
 )
 
 
+@lru_cache(2**16)
 def is_content(word: str) -> bool:
     """Whether a lower-case token can say what a text is about."""
     return len(word) > 1 and word not in STOP_WORDS and any(map(str.isalpha, word))
