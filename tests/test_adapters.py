@@ -46,6 +46,12 @@ def test_topics_take_their_polarity_and_label_from_their_members(make):
     assert "battery" in table["sentence"]["negative"] and "sound" in table["sentence"]["positive"]
 
 
+def test_a_sentence_of_common_words_stays_with_the_topic_of_its_review():
+    matrix = pd.DataFrame([[4, 4, 0, 0, 1], [0, 0, 4, 4, 2]], columns=["battery", "died", "sound", "clear", "bought"])
+    table = tl.label_model(matrix, [f"{text} I bought it." for text in TEXTS])
+    assert table["reviews"].tolist() == [20, 20]
+
+
 @pytest.mark.parametrize(
     ("words", "cause"), [(None, "vectorizer"), (["one"], "a column for each"), (["x", "y"], "None of")]
 )

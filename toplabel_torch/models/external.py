@@ -12,10 +12,14 @@ from toplabel_torch.corpus.corpus import Corpus
 from toplabel_torch.corpus.vocabulary import Vocabulary
 from toplabel_torch.errors import InputError
 from toplabel_torch.evidence.network import judge
+from toplabel_torch.jst.documents import Documents
+from toplabel_torch.jst.fold_in import fold_in
 from toplabel_torch.jst.kernels import choose_backend
+from toplabel_torch.jst.model import Model
 from toplabel_torch.jst.priors import NO_LABEL
 from toplabel_torch.reading import read_lexicon
 from toplabel_torch.records import Cluster, Sentence, Topic
+from toplabel_torch.relevance.equations import PHI_FLOOR
 from toplabel_torch.relevance.ranking import SentenceRanker
 from toplabel_torch.relevance.topics import build_topics
 from toplabel_torch.settings import Settings
@@ -24,6 +28,7 @@ from toplabel_torch.text.stopwords import is_content
 from toplabel_torch.text.tokens import tokenize
 
 NEUTRAL_BAND = 0.25
+ALPHA_MASS = 0.1  # Small, so that a review keeps to few topics.
 
 
 def lexicon_for(settings: Settings) -> dict[str, float]:
@@ -69,15 +74,20 @@ def topics_of_matrix(
     weights: np.ndarray, words: Sequence[str], corpus: Corpus, settings: Settings
 ) -> tuple[list[Topic], np.ndarray]:
     """The topics of a (topics, words) matrix, and each sentence's topic or -1. The words may be stems."""
-    lexicon, device = lexicon_for(settings), choose_backend(settings.device).device
+    lexicon, backend = lexicon_for(settings), choose_backend(settings.device)
     vocabulary = _matched(words, corpus.tokens.words)
     sentences = vocabulary.encode(corpus.tokens, corpus.usable)
     if not len(sentences.words):
         raise InputError("None of the model's words occurs in the texts.")
     phi = torch.from_numpy(weights.T * np.isin(np.arange(len(words)), [*vocabulary.ids.values()])[:, None]).contiguous()
-    ranker = SentenceRanker(sentences, (phi / phi.sum(0).clamp_min(1e-30)).to(device))
+    phi /= phi.sum(0).clamp_min(1e-30)
+    # Alone, "It works well" would fit any topic. Its review says which.
+    reviews = Documents(sentences.words, sentences.offsets[torch.from_numpy(corpus.first_sentences)])
+    model = Model(phi + PHI_FLOOR, torch.full((1, len(weights)), ALPHA_MASS / len(weights)), torch.ones(1, 1))
+    shares = fold_in(model, reviews, backend, settings.seed)[torch.from_numpy(corpus.rows)]
+    ranker = SentenceRanker(sentences, phi.to(backend.device), shares=shares)
     assigned, _ = ranker.likeliest_topics()
-    praise = judge(corpus.tokens, lexicon, device)[:, 0]
+    praise = judge(corpus.tokens, lexicon, backend.device)[:, 0]
     sentiments = sentiments_of(praise[assigned >= 0], assigned[assigned >= 0].long(), len(weights))
     is_opinion = vocabulary.sentiments(lexicon) != NO_LABEL
 
