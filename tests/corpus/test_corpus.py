@@ -35,3 +35,9 @@ def test_a_title_is_a_first_sentence_unless_it_repeats_the_text():
     table = pd.DataFrame({"text": ["It leaks badly.", "It is very quiet."], "head": ["Avoid", "It is very…"]})
     corpus = prepare(read_reviews(table, Columns(title="head")).table)
     assert corpus.texts.to_pylist() == ["Avoid", "It leaks badly.", "It is very quiet."]
+
+
+def test_entities_in_a_product_name_are_read_as_their_characters():
+    table = pd.DataFrame({"text": ["It works."] * 3, "product": ["Pots &amp; Pans", None, "Pots & Pans"]})
+    groups = prepare(read_reviews(table).table).reviews["group"]
+    assert groups.fillna("none").tolist() == ["Pots & Pans", "none", "Pots & Pans"]

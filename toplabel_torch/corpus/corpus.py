@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from toplabel_torch.text.chunks import offsets_of
 from toplabel_torch.text.clauses import split_clauses
-from toplabel_torch.text.cleaning import clean
+from toplabel_torch.text.cleaning import clean, without_entities
 from toplabel_torch.text.splitting import split_sentences
 from toplabel_torch.text.tokens import Tokens, tokenize
 from toplabel_torch.text.triage import Status, triage
@@ -47,7 +47,9 @@ def split_up(reviews: pd.DataFrame, clauses: bool) -> Corpus:
     rows, texts = split_sentences(texts)
     if clauses:
         rows, texts = split_clauses(rows, texts)
-    return Corpus(reviews, rows, texts, tokenize(texts))
+    codes, groups = reviews["group"].factorize()
+    plain = pd.array(without_entities(pa.array(groups.tolist(), pa.large_string())), groups.dtype)
+    return Corpus(reviews.assign(group=plain.take(codes, allow_fill=True)), rows, texts, tokenize(texts))
 
 
 def assemble(parts: Sequence[Corpus]) -> Corpus:

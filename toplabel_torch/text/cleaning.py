@@ -68,9 +68,13 @@ def clean(texts: pa.Array) -> pa.Array:
     return pa.concat_arrays(map_chunks(lambda chunk, _: _clean_chunk(chunk), texts))
 
 
+def without_entities(texts: pa.Array) -> pa.Array:
+    return update(texts, matches(texts, _ENTITY), each(_unescape))
+
+
 def _clean_chunk(texts: pa.Array) -> pa.Array:
     # Entities go first, since they can spell tags and odd characters.
-    texts = update(texts, matches(texts, _ENTITY), each(_unescape))
+    texts = without_entities(texts)
     texts = update(texts, matches(texts, r"[^\n -_a-~]"), _mend_characters)
     texts = update(texts, matches(texts, r"<[^ ]|\[\["), lambda rows: _rewrite(rows, _MARKUP))
     texts = update(texts, matches(texts, r"  |\n"), _mend_spaces)

@@ -21,12 +21,12 @@ SHORTLIST = 30
 TOP_WORDS = 6
 CLEAR = 0.2  # A polarity this strong leaves no doubt.
 TAGGED_WORDS = 1250  # Tagging is the slow step, so a topic's phrases come from its most typical members.
+MAX_SENTENCES = 1000  # An even sample of this many shows a larger cluster's common opinions.
 
 _WORD = re.compile(r"\w+(?:[-']\w+)*")
 _SIGNS = {"positive": 1, "negative": -1}
 _TAGS = {"n": "NN", "j": "JJ", "w": "JJ", "v": "VB", "g": "VBG", "e": "VBN", "r": "RB", "x": "RB", "z": "RB"}
 # How far a word's polarity is the writer's own: "a dead battery" is a complaint, and "kill people" a plot.
-MAX_SENTENCES = 1000  # An even sample of this many shows a larger cluster's common opinions.
 _TRUST = {"n": 0.4, "v": 0.7}
 
 
@@ -44,14 +44,14 @@ def opinions(cluster: Cluster) -> list[Phrase]:
     said = [max(own, key=lambda opinion: len(own[opinion])) for own in wordings.values()]
     centre = unit(unit(word_vectors([member.text.lower() for member in cluster.sentences[:100]])).sum(0))
     scores = 3 * unit(word_vectors([" ".join(opinion.words) for opinion in said])) @ centre
-    top_words = [*cluster.words][:TOP_WORDS] if isinstance(cluster, Topic) else []
-    top_terms = {_term(word.split()[-1]) for word in top_words}
+    top_terms = [_term(word.split()[-1]) for word in cluster.words] if isinstance(cluster, Topic) else []
     for at, (terms, own) in enumerate(wordings.items()):
         # A member that holds all of a phrase's words backs it, as "very friendly desk staff" does "friendly staff".
         backing = len(set.intersection(*(holders[term] for term in terms)))
         on_subject = max(len(holders[term]) for term in terms - {"not"}) / len(cluster.sentences)
         scores[at] += 0.6 * log(sum(map(len, own.values()))) + 0.4 * log(backing + 1) + 0.5 * log(on_subject + 0.01)
-        scores[at] += 0.5 * bool(terms & top_terms)
+        scores[at] += 0.5 * (not terms.isdisjoint(top_terms[:TOP_WORDS]))
+        scores[at] += 1.5 * len(terms.intersection(top_terms)) / len(terms - {"not"})
 
     sign = _SIGNS.get(cluster.sentiment, 0) if isinstance(cluster, Topic) else None
     groups, best = [*wordings.values()], np.argsort(-scores, kind="stable")[: 4 * SHORTLIST]
