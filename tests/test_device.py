@@ -73,7 +73,7 @@ def gpu(monkeypatch):
 def test_devices_cannot_be_mixed(gpu):
     with pytest.raises(RuntimeError, match="devices"):
         torch.ones(2).to(choose_backend(**gpu).device) + torch.ones(2)
-    with pytest.raises(TypeError, match="CUDA|cuda"):
+    with pytest.raises(TypeError, match=r"CUDA|cuda"):
         (torch.ones(2, device="cuda") * 2).numpy()
 
 
