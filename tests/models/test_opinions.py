@@ -102,3 +102,13 @@ def test_transformers_read_a_sample_and_a_student_files_the_rest():
     sentiments = result.sentences["topic"].map(result.topics["sentiment"])
     assert (sentiments[result.sentences["text"].str.contains("attery")] == "negative").mean() > 0.95
     assert (sentiments[result.sentences["text"].str.contains("sound")] == "positive").mean() > 0.95
+
+
+def test_plain_complaints_in_raves_are_all_counted_and_asides_are_not():
+    things = ["charger", "cable", "lamp", "adapter", "torch", "plug", "socket", "phone", "laptop", "watch"]
+    remarks = ["I had to throw away my old {}.", "I lost my {} last year.", "My last {} was returned."]
+    strays = [remark.format(thing) for thing in things for remark in remarks] * 3
+    endings = [*strays, *["The battery is terrible.", "Awful battery life."] * 15]
+    result = analyze([f"{text} {ending}" for text, ending in zip(reviews(len(endings), 0), endings, strict=True)])
+    complaints = result.topics.query("sentiment == 'negative'")
+    assert "battery" in complaints["words"].iloc[0] and complaints["reviews"].tolist() == [30]

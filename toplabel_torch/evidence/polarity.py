@@ -18,7 +18,8 @@ TONE_SHRINKAGE = 15  # A word's tone is averaged with this many toneless reviews
 CONTEXT_LIMIT = 2.0  # A review sways a clause by at most this, so a clear complaint in a rave stays one.
 RATING_WEIGHT = 2.0
 OPINION_THRESHOLD = 0.2
-DISSENT = 0.7  # A clause that goes against the rest of its review is an opinion only if it does so by this much.
+# A clause that goes against the rest of its review must do so by this much, or in a word that the lexicon knows.
+DISSENT = 0.7
 
 
 @dataclass(frozen=True)
@@ -66,14 +67,16 @@ class Tones:
         outside = (evidence.ratings < self.ratings[0, 0]) | (evidence.ratings > self.ratings[0, -1])
         return Tones(self.words, Tones.learn(corpus, counts, evidence).ratings) if outside.any() else self
 
-    def weigh(self, corpus: Corpus, counts: csr_array, evidence: Evidence) -> Polarity:
+    def weigh(self, corpus: Corpus, counts: csr_array, evidence: Evidence, leanings: np.ndarray) -> Polarity:
+        """`leanings` is (words,): each one's polarity in the lexicon, or zero."""
         own = evidence.praise + PRAISE_BIAS + TONE_WEIGHT * (counts @ self.words) / np.sqrt(np.diff(counts.indptr) + 1)
         sizes, totals = np.diff(corpus.first_sentences), np.bincount(corpus.rows, own, len(corpus.reviews))
         rating = RATING_WEIGHT * _interpolate(evidence.ratings, self.ratings)
         rest = (totals[corpus.rows] - own) / (sizes[corpus.rows] + 1) + rating[corpus.rows] / 2
         in_context = own + CONTEXT_LIMIT * np.tanh(rest)
         is_opinion = (abs(in_context) + own * np.sign(in_context)) / 2 + evidence.opinion > OPINION_THRESHOLD
-        is_opinion &= (in_context * rest >= 0) | (abs(in_context) > DISSENT * np.tanh(abs(rest)))
+        outspoken = (counts @ leanings) * in_context > 0
+        is_opinion &= outspoken | (in_context * rest >= 0) | (abs(in_context) > DISSENT * np.tanh(abs(rest)))
         return Polarity(own, in_context, is_opinion & corpus.usable, totals / np.sqrt(sizes + 1) + 3 * rating)
 
 

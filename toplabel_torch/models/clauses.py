@@ -72,7 +72,8 @@ class ClauseReader:
     def _weigh(
         self, corpus: Corpus, documents: Documents, counts: csr_array, evidence: Evidence, settings: Settings
     ) -> Clauses:
-        polarity = self.tones.weigh(corpus, counts, evidence)
+        leanings = np.array([self.lexicon.get(word, 0) for word in self.vocabulary.words], np.float32)
+        polarity = self.tones.weigh(corpus, counts, evidence, leanings)
         sides = np.where(polarity.is_opinion, polarity.in_context < 0, 2 if settings.neutral else NO_SIDE)
         return Clauses(
             documents, evidence, polarity, np.where(documents.lengths.numpy() > 0, sides, NO_SIDE).astype(np.int8)

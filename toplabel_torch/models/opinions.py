@@ -50,8 +50,8 @@ def fit(corpus: Corpus, lexicon: Mapping[str, float], inference: Inference) -> t
     with progress.stage("Weighing evidence"):
         reader, clauses = ClauseReader.learn(corpus, lexicon, settings, backend.device)
     with progress.stage("Setting priors"):
-        centres = find_centres(clauses, corpus.rows, settings)
-        if not centres.any():
+        centres, supported = find_centres(clauses, corpus.rows, settings)
+        if not supported.any():
             raise InputError("These reviews share no opinion: no topic has clear support from three of them.")
         candidates = np.flatnonzero(clauses.sides != NO_SIDE)
         candidates = candidates[:: -(-len(candidates) // settings.max_clauses)]
@@ -63,6 +63,7 @@ def fit(corpus: Corpus, lexicon: Mapping[str, float], inference: Inference) -> t
     del alpha, gamma
     with progress.stage("Filing clauses"):
         topics, closeness = _assign(fitted.model, centres, clauses, backend, settings)
+        topics[~supported[topics]] = NO_TOPIC
     with progress.stage("Ranking sentences"):
         records = describe(corpus, reader, clauses, topics, closeness, fitted, ids, inference)
     numbers = np.full(fitted.model.n_topics, NO_TOPIC, np.int16)
