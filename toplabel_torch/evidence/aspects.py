@@ -35,7 +35,7 @@ def aspect_table(words: Sequence[str], praise: np.ndarray, counts: csr_array) ->
 def spherical_kmeans(vectors: np.ndarray, weights: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
     """The group of each unit vector: the best of a few k-means++ starts. Some groups may be empty."""
     best, best_score = np.zeros(len(vectors), int), -np.inf
-    for _ in range(np.clip(RESTART_VECTORS // len(vectors), 3, 12)):
+    for _ in range(np.clip(RESTART_VECTORS // len(vectors), 3, 48)):
         closest, seeds = np.full(len(vectors), -1.0), []
         for _ in range(k):
             chance = weights * np.maximum(1 - closest, 1e-6) ** 2
