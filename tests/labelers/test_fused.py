@@ -113,6 +113,11 @@ def test_implies_nothing_that_is_denied_wished_or_explained(text):
     assert implied(Sentence(0, text)) == []
 
 
+def test_a_predicate_does_not_pass_to_the_noun_after_it():
+    found = implied(Sentence(0, "The room was clean and new, fantastic view of the pool."))
+    assert [(statement.subject, statement.predicate) for statement in found] == [(("view",), ("fantastic",))]
+
+
 def test_only_sentences_that_agree_echo_a_point():
     echoes = ["Nobody minds a voice so clear", "Is the voice clear?", "I would not call the voice clear."]
     assert labels_of(["The voice is clear.", *echoes])[0].kind == "quoted"

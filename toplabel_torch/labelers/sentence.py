@@ -9,12 +9,14 @@ import numpy as np
 from toplabel_torch.labelers.extractive import quote
 from toplabel_torch.records import Cluster, Label, Sentence, Topic
 from toplabel_torch.settings import Settings
-from toplabel_torch.text.stopwords import word_set
+from toplabel_torch.text.lexicon import default_lexicon
+from toplabel_torch.text.stopwords import NEGATORS, word_set
 from toplabel_torch.text.tagging import Word, join, tag
 from toplabel_torch.text.vectors import unit, word_vectors
 
 CANDIDATES = 150
 ECHOES, ECHO_WEIGHT = 4, 0.3
+PLAIN_WEIGHT = 0.15
 SAME_POINT = 0.55  # The cosine above which a sentence starts to repeat another topic's label.
 
 _LEANS_BACK = word_set(
@@ -41,6 +43,8 @@ def sentence(clusters: Sequence[Cluster], settings: Settings) -> list[list[Label
         subjects = _own_subjects(cluster, clusters[: len(labels)]) if isinstance(cluster, Topic) else set()
         scores = np.array([candidate.score + form_score(tag(candidate.text), subjects) for candidate in candidates])
         scores += ECHO_WEIGHT * _echoes(vectors)
+        if isinstance(cluster, Topic) and cluster.sentiment != "neutral":
+            scores += PLAIN_WEIGHT * np.array([_says_so(candidate.text, cluster.sentiment) for candidate in candidates])
         if taken and candidates and isinstance(cluster, Topic):
             scores -= 2 * np.maximum((vectors @ np.stack(taken).T).max(1) - SAME_POINT, 0)
         order = np.argsort(-scores, kind="stable")
@@ -54,6 +58,13 @@ def _own_subjects(topic: Topic, earlier: Sequence[Cluster]) -> set[str]:
     rivals = (other for other in earlier if isinstance(other, Topic) and other.sentiment == topic.sentiment)
     heads = {word for rival in rivals for word in [*rival.words][:2]}
     return set([word for word in topic.words if word not in heads][:4])
+
+
+def _says_so(text: str, sentiment: str) -> bool:
+    """Whether a word shows the polarity. The network alone takes some narrative for a complaint."""
+    words = [word.text.lower() for word in tag(text)]
+    polarity = sum(default_lexicon().get(word, 0) for word in words)
+    return polarity > 0 if sentiment == "positive" else polarity < 0 or not NEGATORS.isdisjoint(words)
 
 
 def _echoes(vectors: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """The default lexicon: VADER's (Hutto and Gilbert 2014), then Pattern's (De Smedt and Daelemans 2012)."""
 
 from collections import defaultdict
+from functools import cache
 from statistics import fmean
 from xml.etree import ElementTree
 
@@ -31,6 +32,7 @@ _EMOJI |= {
 }
 
 
+@cache
 def default_lexicon() -> dict[str, float]:
     """Lower-case word or emoji to a polarity in [-1, 1], never zero. Negators are not in it."""
     entries = _pattern() | _vader()

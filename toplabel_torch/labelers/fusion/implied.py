@@ -17,6 +17,7 @@ _UNREAL = NEGATORS | word_set(
 )
 _DESCRIBED = re.compile(r"(?:^|(?<=[,.CbBHV]))[Da]?((?:L*J(?:,?C|,)?){0,2}L*J)(N{1,3})(?=[,.Cb]|I[DdaJN]|$)")
 _ADJECTIVE = re.compile("L*J")
+_AFTER_COPULA = re.compile(r"B(?:L*J[,C]+)*$")
 _PAIR = re.compile(r"D?(N{1,2})CD?(N{1,2})B(L*J)(?=\.|$)")
 _FAILED = re.compile(r"^([Dd]?J?N{1,3}|[Pd]|)(V[GU]?)(?=I)")
 _SOON = re.compile(r"(?:after|within) (?:\w+ ){0,4}(?:day|week|month|year|use)s?\b")
@@ -34,7 +35,9 @@ def _described(spelling: Spelling, source: int) -> Iterator[Statement]:
     for phrase in _DESCRIBED.finditer(letters):
         if not _UNREAL.isdisjoint(texts[: phrase.end()]):
             return
-        for found in _ADJECTIVE.finditer(letters, *phrase.span(1)):
+        adjectives = [*_ADJECTIVE.finditer(letters, *phrase.span(1))]
+        # In "the room was clean, great view", only the last one is surely the noun's.
+        for found in adjectives[-1:] if _AFTER_COPULA.search(letters, 0, phrase.start(1)) else adjectives:
             noun, quality = texts[slice(*phrase.span(2))], texts[slice(*found.span())]
             yield Statement(noun, ("is",), quality, found[0], "VBZ", source, implied=True)
 
