@@ -112,7 +112,9 @@ def test_a_full_disk_leaves_the_earlier_run_whole(folder):
 def test_a_killed_fit_resumes_to_the_unbroken_result_and_refuses_anything_else(tmp_path, config, stop):
     settings = {"sweeps": 3000, "topics": 3, "methods": "sentence", "device": "cpu", "checkpoint_seconds": 0}
     command = [sys.executable, "-m", "toplabel_torch", "run", DEMO_REVIEWS, "--config", config, "-o", tmp_path]
-    process = subprocess.Popen([*command, *(f"--set={name}={value}" for name, value in settings.items())])
+    command += [f"--set={name}={value}" for name, value in settings.items()]
+    # A shell's background job ignores Ctrl-C, and would pass that on.
+    process = subprocess.Popen(command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     saves = set()
     while len(saves) < 3 and process.poll() is None:
         saves |= {path.stat().st_mtime_ns for path in tmp_path.glob(CHECKPOINT)}
