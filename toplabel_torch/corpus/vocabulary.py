@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from Stemmer import Stemmer
 from torch import Tensor
 
+from toplabel_torch.corpus.corpus import Corpus
 from toplabel_torch.jst.documents import Documents
 from toplabel_torch.jst.priors import NO_LABEL
 from toplabel_torch.text.chunks import spans
@@ -59,9 +60,13 @@ class Vocabulary:
             lengths.append(np.diff(np.append(0, kept.cumsum())[offsets - offsets[0]]))
         return Documents.from_lengths(*(torch.from_numpy(np.concatenate(parts)) for parts in (words, lengths)))
 
+    def polarities(self, lexicon: Mapping[str, float]) -> np.ndarray:
+        """(words,): each one's polarity in the lexicon, or zero."""
+        return np.array([lexicon.get(word, 0) for word in self.words])
+
     def sentiments(self, lexicon: Mapping[str, float]) -> Tensor:
         """(words,): 0 for praise, 1 for blame, else NO_LABEL."""
-        polarity = np.array([lexicon.get(word, 0) for word in self.words])
+        polarity = self.polarities(lexicon)
         return torch.from_numpy(np.select([polarity > 0, polarity < 0], [0, 1], NO_LABEL))
 
 
@@ -86,3 +91,8 @@ def token_counts(tokens: Tokens, usable: np.ndarray) -> np.ndarray:
         chunk = tokens.ids[tokens.offsets[first] : tokens.offsets[last]]
         counts += np.bincount(chunk[usable[first:last].repeat(sizes[first:last])], minlength=len(counts))
     return counts
+
+
+def by_review(sentences: Documents, corpus: Corpus) -> Documents:
+    """The same tokens, with a document for each review."""
+    return Documents(sentences.words, sentences.offsets[torch.from_numpy(corpus.first_sentences)])

@@ -72,7 +72,7 @@ class ClauseReader:
     def _weigh(
         self, corpus: Corpus, documents: Documents, counts: csr_array, evidence: Evidence, settings: Settings
     ) -> Clauses:
-        leanings = np.array([self.lexicon.get(word, 0) for word in self.vocabulary.words], np.float32)
+        leanings = self.vocabulary.polarities(self.lexicon).astype(np.float32)
         polarity = self.tones.weigh(corpus, counts, evidence, leanings)
         sides = np.where(polarity.is_opinion, polarity.in_context < 0, 2 if settings.neutral else NO_SIDE)
         return Clauses(

@@ -9,10 +9,9 @@ import torch
 from Stemmer import Stemmer
 
 from toplabel_torch.corpus.corpus import Corpus
-from toplabel_torch.corpus.vocabulary import Vocabulary
+from toplabel_torch.corpus.vocabulary import Vocabulary, by_review
 from toplabel_torch.errors import InputError
 from toplabel_torch.evidence.network import judge
-from toplabel_torch.jst.documents import Documents
 from toplabel_torch.jst.fold_in import fold_in
 from toplabel_torch.jst.kernels import choose_backend
 from toplabel_torch.jst.model import Model
@@ -82,9 +81,8 @@ def topics_of_matrix(
     phi = torch.from_numpy(weights.T * np.isin(np.arange(len(words)), [*vocabulary.ids.values()])[:, None]).contiguous()
     phi /= phi.sum(0).clamp_min(1e-30)
     # Alone, "It works well" would fit any topic. Its review says which.
-    reviews = Documents(sentences.words, sentences.offsets[torch.from_numpy(corpus.first_sentences)])
     model = Model(phi + PHI_FLOOR, torch.full((1, len(weights)), ALPHA_MASS / len(weights)), torch.ones(1, 1))
-    shares = fold_in(model, reviews, backend, settings.seed)[torch.from_numpy(corpus.rows)]
+    shares = fold_in(model, by_review(sentences, corpus), backend, settings.seed)[torch.from_numpy(corpus.rows)]
     ranker = SentenceRanker(sentences, phi.to(backend.device), shares=shares)
     assigned, _ = ranker.likeliest_topics()
     praise = judge(corpus.tokens, lexicon, backend.device)[:, 0]

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from toplabel_torch.corpus.corpus import Corpus
-from toplabel_torch.corpus.vocabulary import Vocabulary
+from toplabel_torch.corpus.vocabulary import Vocabulary, by_review
 from toplabel_torch.jst.documents import Documents
 from toplabel_torch.jst.fold_in import fold_in, perplexity
 from toplabel_torch.jst.gibbs import Chain
@@ -32,7 +32,7 @@ class PaperModel:
     def file(self, corpus: Corpus, settings: Settings) -> Filing:
         backend = choose_backend(settings.device, settings.kernel)
         sentences = self.vocabulary.encode(corpus.tokens, corpus.usable)
-        shares = fold_in(self.jst, _reviews(sentences, corpus), backend, settings.seed)
+        shares = fold_in(self.jst, by_review(sentences, corpus), backend, settings.seed)
         ranker = SentenceRanker(sentences, self.jst.phi.to(backend.device), shares=shares[corpus.rows])
         return self.filing(corpus, ranker, shares)
 
@@ -47,7 +47,7 @@ def fit(corpus: Corpus, lexicon: Mapping[str, float], inference: Inference) -> t
     with progress.stage("Counting words"):
         vocabulary = Vocabulary.of(corpus.tokens, corpus.usable, lexicon, settings.min_count, settings.max_words)
         sentences = vocabulary.encode(corpus.tokens, corpus.usable)
-        reviews, labels = _reviews(sentences, corpus), vocabulary.sentiments(lexicon)
+        reviews, labels = by_review(sentences, corpus), vocabulary.sentiments(lexicon)
         mean_length = len(reviews.words) / int(reviews.lengths.count_nonzero())
         n_topics = (
             _auto_topics(reviews, labels, mean_length, inference) if settings.topics == "auto" else settings.topics
@@ -89,7 +89,3 @@ def _auto_topics(reviews: Documents, labels: Tensor, mean_length: float, inferen
             break
         best, lowest = n_topics, found
     return best
-
-
-def _reviews(sentences: Documents, corpus: Corpus) -> Documents:
-    return Documents(sentences.words, sentences.offsets[torch.from_numpy(corpus.first_sentences)])

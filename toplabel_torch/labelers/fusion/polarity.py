@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
 
 from toplabel_torch.text.lexicon import default_lexicon
 from toplabel_torch.text.stopwords import NEGATORS, is_content, word_set
@@ -16,16 +15,14 @@ VERDICTS = word_set(
     """
 )
 
-_lexicon = cache(default_lexicon)
-
 
 def leanings(conjoined: Iterable[tuple[str, str]]) -> dict[str, float]:
     """Words joined by "and" tend to agree, so "spacious and clean" tells us about "spacious"."""
     votes: dict[str, list[float]] = defaultdict(list)
     for pair in conjoined:
         for word, other in (pair, pair[::-1]):
-            if other in _lexicon() and is_content(word):
-                votes[word].append(1.0 if _lexicon()[other] > 0 else -1.0)
+            if other in default_lexicon() and is_content(word):
+                votes[word].append(1.0 if default_lexicon()[other] > 0 else -1.0)
     return {word: sum(cast) for word, cast in votes.items() if 2 * abs(sum(cast)) >= len(cast)}
 
 
@@ -35,6 +32,6 @@ def polarity(words: Sequence[str], shape: str, learned: Mapping[str, float]) -> 
     if "too" in words and not negated:
         return -1
     adjectives = (word for word, letter in zip(words, shape, strict=True) if letter == "J")
-    total = sum(_lexicon().get(word, 0.0) for word in words) or learned.get(next(adjectives, ""), 0.0)
+    total = sum(default_lexicon().get(word, 0.0) for word in words) or learned.get(next(adjectives, ""), 0.0)
     sign = (total > 0) - (total < 0)
     return -(sign or 1) if negated else sign
