@@ -18,9 +18,9 @@ from statistics import fmean, median
 import pyarrow as pa
 
 from toplabel_torch import label_clusters, r_f1
-from toplabel_torch.labelers.fusion.usage import tokens
+from toplabel_torch.corpus.splitting import split_sentences
+from toplabel_torch.labelers.fused.usage import tokens
 from toplabel_torch.records import Label
-from toplabel_torch.text.splitting import split_sentences
 
 METHODS = ("sentence", "pathgraph", "keyphrase", "fused")
 KINDS = ("quote", "compression", "fusion")

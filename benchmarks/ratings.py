@@ -21,7 +21,7 @@ from pathlib import Path
 import pandas as pd
 
 import toplabel_torch as tl
-from toplabel_torch.clusters import label, read_clusters
+from toplabel_torch.pipeline.clusters import label, read_clusters
 
 FUSING = ["fused", "pathgraph", "keyphrase"]
 METHODS = ["sentence", "sent-label", "centroid", "top-prob", "mei", "aletras", *FUSING]

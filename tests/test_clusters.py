@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 import toplabel_torch as tl
-from toplabel_torch.clusters import read_clusters
 from toplabel_torch.entailment import read_pairs
+from toplabel_torch.pipeline.clusters import read_clusters
 
 BATTERY = ["The battery died after a week.", "My battery died after a month.", "The battery died quickly."]
 SOUND = ['The sound is "rich", and warm.', "The café sound is rich 😀"]

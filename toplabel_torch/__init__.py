@@ -9,9 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from toplabel_torch.adapters import label_model as label_model
     from toplabel_torch.analysis import analyze as analyze
-    from toplabel_torch.clusters import label_clusters as label_clusters
     from toplabel_torch.errors import InputError as InputError
     from toplabel_torch.errors import RunError as RunError
     from toplabel_torch.errors import SettingsError as SettingsError
@@ -20,6 +18,8 @@ if TYPE_CHECKING:
     from toplabel_torch.evaluation import r_f1 as r_f1
     from toplabel_torch.evaluation import randomisation_test as randomisation_test
     from toplabel_torch.jst.estimator import JST as JST
+    from toplabel_torch.pipeline.adapters import label_model as label_model
+    from toplabel_torch.pipeline.clusters import label_clusters as label_clusters
     from toplabel_torch.result import Result as Result
     from toplabel_torch.result import load as load
     from toplabel_torch.settings import load_settings as load_settings
@@ -28,9 +28,9 @@ __version__ = "0.1.0"
 DEMO_REVIEWS = Path(__file__).parent / "data" / "demo_reviews.csv"  # 320 model-written reviews of headphones
 
 _NAMES = {
-    "adapters": "label_model",
+    "pipeline.adapters": "label_model",
     "analysis": "analyze",
-    "clusters": "label_clusters",
+    "pipeline.clusters": "label_clusters",
     "errors": "InputError RunError SettingsError ToplabelError",
     "evaluation": "evaluate r_f1 randomisation_test",
     "jst.estimator": "JST",

@@ -8,25 +8,26 @@ from pathlib import Path
 from typing import Any
 
 from toplabel_torch import __version__
-from toplabel_torch.checkpoint import Checkpoint
 from toplabel_torch.corpus.corpus import Corpus
+from toplabel_torch.corpus.triage import Status
 from toplabel_torch.errors import InputError, SettingsError
-from toplabel_torch.intake import prepare_share, take_in
+from toplabel_torch.jst.checkpoint import Checkpoint
 from toplabel_torch.jst.kernels import Backend, choose_backend
-from toplabel_torch.jst.team import ALONE, Team, joined
+from toplabel_torch.jst.process_group import ALONE, ProcessGroup, joined
 from toplabel_torch.labelers import check_methods
-from toplabel_torch.labelling import label_topics
-from toplabel_torch.models import opinions, paper
+from toplabel_torch.models import paper
 from toplabel_torch.models.external import lexicon_for
 from toplabel_torch.models.inference import Inference
+from toplabel_torch.models.opinions import fitting as opinions
+from toplabel_torch.pipeline.intake import prepare_share, take_in
+from toplabel_torch.pipeline.labelling import label_topics
+from toplabel_torch.pipeline.run import Labelling
+from toplabel_torch.pipeline.tables import document_table, sentence_table
 from toplabel_torch.progress import Progress
 from toplabel_torch.reading import ReviewSource
 from toplabel_torch.result import Result
-from toplabel_torch.run import Labelling
 from toplabel_torch.settings import Settings, load_settings
 from toplabel_torch.storage.folder import CHECKPOINT, claim
-from toplabel_torch.tables import document_table, sentence_table
-from toplabel_torch.text.triage import Status
 
 MIN_REVIEWS = 20
 
@@ -54,19 +55,19 @@ def analyze(
 def run_files(inputs: list[Path], settings: Settings, output: Path, overwrite: bool, resume: bool) -> Result | None:
     """The command line's run. Under torchrun every process comes here, and only the leader gets the result."""
     backend = choose_backend(settings.device, settings.kernel)
-    with joined(backend.device) as team:
-        if team.size > 1 and (settings.inference != "gibbs" or backend.device.index is not None):
+    with joined(backend.device) as group:
+        if group.size > 1 and (settings.inference != "gibbs" or backend.device.index is not None):
             raise SettingsError("Under torchrun, inference must be gibbs, and the device auto, cpu or cuda.")
-        if team.leads:
-            return run(inputs, settings, Progress(), output, overwrite, resume, team)
-        prepare_share(inputs, settings, Progress(False), team)
-        Inference(settings, backend, Progress(False), team=team).assist()
+        if group.is_leader:
+            return run(inputs, settings, Progress(), output, overwrite, resume, group)
+        prepare_share(inputs, settings, Progress(False), group)
+        Inference(settings, backend, Progress(False), group=group).assist()
         return None
 
 
 def run(
     reviews: ReviewSource, settings: Settings, progress: Progress,
-    output: Path | None = None, overwrite: bool = False, resume: bool = False, team: Team = ALONE,
+    output: Path | None = None, overwrite: bool = False, resume: bool = False, group: ProcessGroup = ALONE,
 ) -> Result:  # fmt: skip
     check_methods(settings.methods)
     settings.check_files()
@@ -74,7 +75,7 @@ def run(
         import_module("toplabel_torch.jst.variational")  # A missing extra shows now, not after the reading.
     backend, lexicon = choose_backend(settings.device, settings.kernel), lexicon_for(settings)
     resuming = claim(output, overwrite, resume)
-    corpus, columns = take_in(reviews, settings, progress, team)
+    corpus, columns = take_in(reviews, settings, progress, group)
     if (usable := (corpus.reviews["status"] == Status.OK).sum()) < MIN_REVIEWS:
         raise InputError(f"Too few reviews to model: {usable} are usable and distinct, and it takes {MIN_REVIEWS}.")
 
@@ -86,9 +87,9 @@ def run(
             checkpoint.check()
         else:
             checkpoint.path.unlink(missing_ok=True)
-    inference = Inference(settings, backend, progress, checkpoint, team)
+    inference = Inference(settings, backend, progress, checkpoint, group)
     model, fitted = (paper if settings.model == "paper" else opinions).fit(corpus, lexicon, inference)
-    sentences, documents = sentence_table(corpus, fitted.filing), document_table(corpus, fitted.filing)
+    sentences, documents = sentence_table(corpus, fitted.assignments), document_table(corpus, fitted.assignments)
     del corpus
     labelling = Labelling(fitted.topics, label_topics(fitted.topics, sentences, settings, progress))
     result = Result(sentences, documents, labelling, model, settings, fitted.trace, progress.notes, columns)

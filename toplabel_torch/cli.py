@@ -74,7 +74,8 @@ def run(
     )  # fmt: skip
     settings = load_settings(config, **changes)
 
-    from toplabel_torch import analysis, terminal
+    from toplabel_torch import analysis
+    from toplabel_torch.report import terminal
 
     if result := analysis.run_files(inputs, settings, output, overwrite, resume):
         terminal.print_run(result, output)
@@ -98,7 +99,8 @@ def apply(
     from toplabel_torch.storage.folder import check_writable
 
     check_writable(output, overwrite)
-    from toplabel_torch import load, terminal
+    from toplabel_torch import load
+    from toplabel_torch.report import terminal
 
     changes = overrides(
         assignments, device=device, text_column=text_column, rating_column=rating_column,
@@ -121,7 +123,8 @@ def report(run: RunFolder) -> None:
 @app.command()
 def relabel(run: RunFolder, methods: Methods, assignments: Assignments = None) -> None:
     """Add labels to a finished run, without refitting."""
-    from toplabel_torch import load, terminal
+    from toplabel_torch import load
+    from toplabel_torch.report import terminal
 
     result = load(run).relabel(*methods or (), **overrides(assignments))
     result.save(run)
@@ -136,8 +139,8 @@ def label(
     assignments: Assignments = None,
 ) -> None:
     """Label your own clusters of sentences. Prints a line of JSON for each."""
-    from toplabel_torch.clusters import label, read_clusters
     from toplabel_torch.labelers import check_methods
+    from toplabel_torch.pipeline.clusters import label, read_clusters
     from toplabel_torch.settings import load_settings
 
     check_methods([method])
@@ -179,13 +182,13 @@ def train(
 ) -> None:
     """Train the entailment classifier or the keyphrase filter."""
     from toplabel_torch import entailment
-    from toplabel_torch.labelers.phrases import keyphrases
+    from toplabel_torch.labelers.mehdad import keyphrase_filter
     from toplabel_torch.settings import load_settings
 
     if output.exists() and not overwrite:
         raise RunError(f"{output} already exists. Choose another name, or pass --overwrite.")
     output.parent.mkdir(parents=True, exist_ok=True)
-    trainer = entailment if what == Trainable.entailment else keyphrases
+    trainer = entailment if what == Trainable.entailment else keyphrase_filter
     trainer.train_file(data, output, load_settings(config, **overrides(assignments)))
     print(f"Use it with --set {what.removesuffix('s')}_weights={output}")
 

@@ -13,17 +13,17 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch, Patch
 
-from toplabel_torch.clusters import read_clusters
+from toplabel_torch.english.tagging import tag
 from toplabel_torch.errors import SettingsError
 from toplabel_torch.insights.counting import overview
 from toplabel_torch.insights.trends import trends
-from toplabel_torch.labelers.fusion.graph import WordGraph
-from toplabel_torch.labelers.fusion.paths import related_sentences
-from toplabel_torch.labelers.phrases.mehdad import entailment_graph
+from toplabel_torch.labelers.barawi.paths import related_sentences
+from toplabel_torch.labelers.barawi.word_graph import WordGraph
+from toplabel_torch.labelers.mehdad.systems import entailment_graph
+from toplabel_torch.pipeline.clusters import read_clusters
+from toplabel_torch.pipeline.run import Run
 from toplabel_torch.records import Cluster, Topic
-from toplabel_torch.run import Run
 from toplabel_torch.settings import Settings, load_settings
-from toplabel_torch.text.tagging import tag
 
 Places = dict[Any, tuple[float, float]]  # Each node's inches across and down.
 

@@ -14,18 +14,18 @@ from toplabel_torch.insights.counting import overview
 from toplabel_torch.insights.groups import compare
 from toplabel_torch.insights.quotes import evidence
 from toplabel_torch.insights.trends import trends
-from toplabel_torch.intake import take_in
 from toplabel_torch.jst.kernels import choose_backend
 from toplabel_torch.labelers import check_methods
-from toplabel_torch.labelling import label_topics
+from toplabel_torch.pipeline.intake import take_in
+from toplabel_torch.pipeline.labelling import label_topics
+from toplabel_torch.pipeline.run import Run
+from toplabel_torch.pipeline.tables import document_table, sentence_table
 from toplabel_torch.progress import Progress
 from toplabel_torch.reading import ReviewSource
 from toplabel_torch.report.page import report_html, summary_html
-from toplabel_torch.run import Run
 from toplabel_torch.settings import Settings
 from toplabel_torch.storage.folder import stamp
 from toplabel_torch.storage.runs import read_run, write_run
-from toplabel_torch.tables import document_table, sentence_table
 
 if TYPE_CHECKING:
     from toplabel_torch.plots import Plots
@@ -97,8 +97,8 @@ class Result(Run):
         )
         corpus, columns = take_in(reviews, here, shown)
         with shown.stage("Filing sentences"):
-            filing = self.model.file(corpus, here)
-        tables = sentence_table(corpus, filing), document_table(corpus, filing)
+            assignments = self.model.file(corpus, here)
+        tables = sentence_table(corpus, assignments), document_table(corpus, assignments)
         result = Result(
             *tables, deepcopy(self.labelling), self.model, here, self.trace, shown.notes, columns, applied=True
         )

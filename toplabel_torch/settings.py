@@ -10,7 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from toplabel_torch.errors import SettingsError
 
-CONFIGS = Path(__file__).parent / "configs"
+# A wheel holds configs/ inside the package, and a checkout beside it.
+CONFIGS = next(path for folder in Path(__file__).parents[:2] if (path := folder / "configs").is_dir())
 MAX_TOPICS_A_SENTIMENT = 1000
 
 Count = Annotated[int, Field(ge=0)]

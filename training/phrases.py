@@ -15,8 +15,8 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from toplabel_torch.clusters import read_clusters
-from toplabel_torch.labelers.phrases.ranked_words import FEATURES, WEIGHTS, Talk, all_features, read_turn
+from toplabel_torch.labelers.phrase.salience import FEATURES, WEIGHTS, Talk, all_features, read_turn
+from toplabel_torch.pipeline.clusters import read_clusters
 from toplabel_torch.reading.records import read_records
 
 PENALTY = 0.01

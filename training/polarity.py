@@ -17,12 +17,12 @@ from safetensors.torch import save_file
 from scipy.special import expit
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from toplabel_torch.evidence.network import WEIGHTS, PolarityNetwork, word_features
+from toplabel_torch.english.lexicon import default_lexicon
+from toplabel_torch.english.negation import moods
+from toplabel_torch.english.tokens import tokenize
 from toplabel_torch.jst.documents import Documents
+from toplabel_torch.models.judge import WEIGHTS, PolarityNetwork, word_features
 from toplabel_torch.reading import read_lexicon
-from toplabel_torch.text.lexicon import default_lexicon
-from toplabel_torch.text.negation import moods
-from toplabel_torch.text.tokens import tokenize
 
 EPOCHS, BATCH = 12, 256
 

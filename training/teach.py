@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 
 from toplabel_torch.corpus.corpus import prepare
+from toplabel_torch.english.lexicon import default_lexicon
 from toplabel_torch.reading import read_reviews
-from toplabel_torch.text.lexicon import default_lexicon
-from toplabel_torch.transformer import Classifier
+from toplabel_torch.resources.transformer import Classifier
 
 TEACHER = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 SAMPLES = {"hotels": 24_000, "imdb": 6_000}

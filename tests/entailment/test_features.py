@@ -3,7 +3,7 @@ import pytest
 
 from toplabel_torch.entailment import AlignmentFeatures, PaperFeatures, lexical_features
 from toplabel_torch.entailment.overlap import common_subsequence, edit_distance, lesk_overlap, shared_runs
-from toplabel_torch.entailment.phrases import analyse
+from toplabel_torch.entailment.terms import analyse
 from toplabel_torch.errors import InputError
 
 

@@ -6,8 +6,8 @@ import pytest
 from nltk.metrics import BigramAssocMeasures
 
 from toplabel_torch.errors import InputError
-from toplabel_torch.labelers.aletras import Collection, aletras
-from toplabel_torch.labelers.mei import discriminated, mei, pmi, t_scores
+from toplabel_torch.labelers.barawi.aletras import Collection, aletras
+from toplabel_torch.labelers.barawi.mei import discriminated, mei, pmi, t_scores
 from toplabel_torch.records import Label, Sentence, Topic
 from toplabel_torch.settings import load_settings
 

@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-from toplabel_torch.labelers.fusion.fused import fused
-from toplabel_torch.labelers.fusion.implied import implied
-from toplabel_torch.labelers.fusion.statements import statements
-from toplabel_torch.labelers.fusion.usage import tokens
+from toplabel_torch.labelers.fused.implied import implied
+from toplabel_torch.labelers.fused.ranking import fused
+from toplabel_torch.labelers.fused.statements import statements
+from toplabel_torch.labelers.fused.usage import tokens
 from toplabel_torch.records import Cluster, Label, Sentence, Topic
 from toplabel_torch.settings import load_settings
 
@@ -171,12 +171,12 @@ def test_word_salad_gets_a_label(seed):
 
 
 def test_the_default_path_imports_nothing_heavy():
-    code = "import sys, toplabel_torch.labelers.fusion.fused; assert not {'torch', 'nltk', 'sklearn'} & {*sys.modules}"
+    code = "import sys, toplabel_torch.labelers.fused.ranking; assert not {'torch', 'nltk', 'sklearn'} & {*sys.modules}"
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_the_neural_check_keeps_only_what_the_sources_entail():
-    from toplabel_torch.labelers.fusion.checking import checked
+    from toplabel_torch.labelers.fused.checking import checked
 
     settings = load_settings("neural", device="cpu")
     true, false = (Label(f"The staff was {word}.", (0, 1), "fused") for word in ("friendly and helpful", "rude"))

@@ -2,12 +2,12 @@ import json
 
 import pytest
 
-from toplabel_torch.clusters import label_clusters
 from toplabel_torch.errors import InputError
 from toplabel_torch.labelers import labeler
-from toplabel_torch.labelers.phrases.extracting import MAX_KEYPHRASES, WORDINGS, extract
-from toplabel_torch.labelers.phrases.keyphrases import train_file
-from toplabel_torch.labelers.phrases.mehdad import entailment_graph
+from toplabel_torch.labelers.mehdad.extracting import MAX_KEYPHRASES, WORDINGS, extract
+from toplabel_torch.labelers.mehdad.keyphrase_filter import train_file
+from toplabel_torch.labelers.mehdad.systems import entailment_graph
+from toplabel_torch.pipeline.clusters import label_clusters
 from toplabel_torch.records import Cluster, Sentence
 from toplabel_torch.settings import load_settings
 

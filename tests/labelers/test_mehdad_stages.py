@@ -1,13 +1,13 @@
 import networkx as nx
 import pytest
 
-from toplabel_torch.labelers.phrases.candidates import candidates
-from toplabel_torch.labelers.phrases.generalising import common_parent, generalise, inflect
-from toplabel_torch.labelers.phrases.merging import merge, merge_all
-from toplabel_torch.labelers.phrases.phrase import Phrase, cut, passage
-from toplabel_torch.labelers.phrases.pruning import prune, survivors
-from toplabel_torch.labelers.phrases.related import related_pairs
-from toplabel_torch.text.tagging import Word
+from toplabel_torch.english.tagging import Word
+from toplabel_torch.labelers.mehdad.candidates import candidates
+from toplabel_torch.labelers.mehdad.generalising import common_parent, generalise, inflect
+from toplabel_torch.labelers.mehdad.merging import merge, merge_all
+from toplabel_torch.labelers.mehdad.passages import Phrase, cut, passage
+from toplabel_torch.labelers.mehdad.pruning import prune, survivors
+from toplabel_torch.labelers.mehdad.related import related_pairs
 
 
 def phrase(tagged, source=0):

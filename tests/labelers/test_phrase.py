@@ -4,9 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from toplabel_torch.labelers.phrases import ranked
-from toplabel_torch.labelers.phrases.ranked import phrase
-from toplabel_torch.labelers.phrases.ranked_patterns import opinions_in
+from toplabel_torch.labelers.phrase import choosing as ranked
+from toplabel_torch.labelers.phrase.choosing import phrase
+from toplabel_torch.labelers.phrase.patterns import opinions_in
 from toplabel_torch.records import Cluster, Sentence, Topic
 from toplabel_torch.settings import load_settings
 
@@ -127,7 +127,7 @@ def test_a_cluster_with_no_content_has_no_label():
 
 def test_the_default_path_imports_no_heavy_library():
     code = (
-        "import sys; from toplabel_torch.clusters import label_clusters;"
+        "import sys; from toplabel_torch.pipeline.clusters import label_clusters;"
         f"label_clusters([{CHAT}, ['The room was clean.', 'A dirty room.']]);"
         "assert not {'torch', 'sklearn', 'nltk'} & set(sys.modules)"
     )

@@ -5,13 +5,13 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from toplabel_torch.labelers.fusion.graph import END, START, WordGraph
-from toplabel_torch.labelers.fusion.keyphrase import keyphrase, keyphrase_scores, path_score, text_rank
-from toplabel_torch.labelers.fusion.pathgraph import mean_weight, pathgraph
-from toplabel_torch.labelers.fusion.paths import SENTENCES, Path, is_valid, related_sentences, valid_paths
+from toplabel_torch.english.tagging import Word, tag
+from toplabel_torch.labelers.barawi.keyphrase import keyphrase, keyphrase_scores, path_score, text_rank
+from toplabel_torch.labelers.barawi.pathgraph import mean_weight, pathgraph
+from toplabel_torch.labelers.barawi.paths import SENTENCES, Path, is_valid, related_sentences, valid_paths
+from toplabel_torch.labelers.barawi.word_graph import END, START, WordGraph
 from toplabel_torch.records import Sentence, Topic
 from toplabel_torch.settings import load_settings
-from toplabel_torch.text.tagging import Word, tag
 
 PAPER = [
     "It was easy to set up and use.",

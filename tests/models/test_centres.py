@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import numpy as np
 
 import toplabel_torch as tl
-from toplabel_torch.models.centres import find_centres
+from toplabel_torch.models.opinions.centres import find_centres
 
 
 def complaints(*groups):

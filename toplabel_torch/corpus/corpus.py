@@ -9,12 +9,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from toplabel_torch.text.chunks import offsets_of
-from toplabel_torch.text.clauses import split_clauses
-from toplabel_torch.text.cleaning import clean, without_entities
-from toplabel_torch.text.splitting import split_sentences
-from toplabel_torch.text.tokens import Tokens, tokenize
-from toplabel_torch.text.triage import Status, triage
+from toplabel_torch.batching import offsets_of
+from toplabel_torch.corpus.clauses import split_clauses
+from toplabel_torch.corpus.cleaning import clean, without_entities
+from toplabel_torch.corpus.splitting import split_sentences
+from toplabel_torch.corpus.triage import Status, triage
+from toplabel_torch.english.tokens import Tokens, tokenize
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,12 @@ from scipy.sparse import csr_array
 from Stemmer import Stemmer
 from torch import Tensor
 
+from toplabel_torch.batching import spans
 from toplabel_torch.corpus.corpus import Corpus
+from toplabel_torch.english.stopwords import is_content
+from toplabel_torch.english.tokens import Tokens
 from toplabel_torch.jst.documents import Documents
 from toplabel_torch.jst.priors import NO_LABEL
-from toplabel_torch.text.chunks import spans
-from toplabel_torch.text.stopwords import is_content
-from toplabel_torch.text.tokens import Tokens
 
 CHUNK_TOKENS = 2**22
 # A small corpus keeps its rare words, or little would be left of it.

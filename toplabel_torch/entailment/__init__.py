@@ -6,7 +6,7 @@ from toplabel_torch.entailment.configured import classifier_for, features_for, t
 from toplabel_torch.entailment.features import FeatureSet, Pair
 from toplabel_torch.entailment.nli import NLIFeatures
 from toplabel_torch.entailment.pairs import PairTable, read_pairs
-from toplabel_torch.entailment.paper import PaperFeatures
+from toplabel_torch.entailment.paper_features import PaperFeatures
 
 __all__ = [
     "AlignmentFeatures",

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from toplabel_torch.entailment.features import Pair
-from toplabel_torch.entailment.phrases import CACHED_PHRASES, analyse
-from toplabel_torch.text.vectors import unit, word_vectors
+from toplabel_torch.entailment.terms import CACHED_PHRASES, analyse
+from toplabel_torch.resources.vectors import unit, word_vectors
 
 
 class _Profile(NamedTuple):

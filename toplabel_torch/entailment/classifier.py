@@ -16,7 +16,7 @@ from toplabel_torch.entailment.alignment import AlignmentFeatures
 from toplabel_torch.entailment.features import Features, FeatureSet, Pair, as_sets, feature_table, names_of
 from toplabel_torch.entailment.nli import NLIFeatures
 from toplabel_torch.entailment.pairs import to_label
-from toplabel_torch.entailment.paper import PaperFeatures
+from toplabel_torch.entailment.paper_features import PaperFeatures
 from toplabel_torch.entailment.rules import verdicts
 from toplabel_torch.errors import InputError, SettingsError
 

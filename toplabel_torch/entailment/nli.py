@@ -25,7 +25,7 @@ class NLIFeatures:
         if len(self._known) > CACHED_PAIRS:
             self._known.clear()
         if new := [pair for pair in dict.fromkeys(pairs) if pair not in self._known]:
-            from toplabel_torch.transformer import Entailer
+            from toplabel_torch.resources.transformer import Entailer
 
             found = Entailer(self.model, self.device).probabilities(*zip(*new, strict=True))
             self._known.update(zip(new, found.tolist(), strict=True))

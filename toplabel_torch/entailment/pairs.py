@@ -4,9 +4,9 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
+from toplabel_torch.english.stopwords import word_set
 from toplabel_torch.entailment.features import Pair
 from toplabel_torch.errors import InputError
-from toplabel_torch.text.stopwords import word_set
 
 _YES = word_set("entailment entails entailed yes true 1 1.0")
 _NO = word_set("not_entailment non_entailment no_entailment neutral contradiction unknown no false 0 0.0")

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from functools import cache
 
-from toplabel_torch.entailment.phrases import Phrase, stem
-from toplabel_torch.text.wordnet import Sense
+from toplabel_torch.entailment.terms import Phrase, stem
+from toplabel_torch.resources.wordnet import Sense
 
 HYPERNYM_EDGES = 3
 RELATIONS = ("synonyms", "antonyms", "hypernyms", "hyponyms", "meronyms", "verb_relations", "paraphrases")

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from toplabel_torch.english.lexicon import default_lexicon
+from toplabel_torch.english.stopwords import NEGATORS, word_set
 from toplabel_torch.entailment.alignment import nearest_cosines
 from toplabel_torch.entailment.features import Pair
-from toplabel_torch.entailment.phrases import CACHED_PHRASES, Phrase, analyse
 from toplabel_torch.entailment.relations import neighbours, related
-from toplabel_torch.text import wordnet
-from toplabel_torch.text.lexicon import default_lexicon
-from toplabel_torch.text.stopwords import NEGATORS, word_set
+from toplabel_torch.entailment.terms import CACHED_PHRASES, Phrase, analyse
+from toplabel_torch.resources import wordnet
 
 NEAR_COSINE = 0.4
 NEGATION_REACH = 3

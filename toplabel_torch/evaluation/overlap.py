@@ -10,7 +10,7 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from Stemmer import Stemmer
 
-from toplabel_torch.text.wordnet import Sense, senses
+from toplabel_torch.resources.wordnet import Sense, senses
 
 # With these counted, a constant "discussion of the" beats every real method on meetings.
 IGNORED = ENGLISH_STOP_WORDS - {"no", "not", "never"} | {"s", "t", "discuss", "discussion", "discussions", "discussing"}

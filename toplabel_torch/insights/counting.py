@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
-from toplabel_torch.run import Run
+from toplabel_torch.pipeline.run import Run
 
 Z_95 = 1.96
 FALSE_ALARM = 0.01  # The chance of any false flag in a whole table of tests.

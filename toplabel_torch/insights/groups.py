@@ -8,7 +8,7 @@ import pandas as pd
 
 from toplabel_torch.errors import InputError
 from toplabel_torch.insights.counting import FALSE_ALARM, holm, tabulate, usable
-from toplabel_torch.run import Run
+from toplabel_torch.pipeline.run import Run
 
 
 def compare(run: Run, by: str | Sequence[Any] | pd.Series = "group", largest: int | None = None) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from toplabel_torch.run import Run
+from toplabel_torch.pipeline.run import Run
 
 QUOTE_CHARACTERS = (25, 200)
 

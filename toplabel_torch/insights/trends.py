@@ -5,7 +5,7 @@ import pandas as pd
 
 from toplabel_torch.errors import InputError, SettingsError
 from toplabel_torch.insights.counting import FALSE_ALARM, holm, mentions, tabulate, two_sided, usable
-from toplabel_torch.run import Run
+from toplabel_torch.pipeline.run import Run
 
 PERIODS = {"day": ("D", 1), "week": ("W", 7), "month": ("M", 30.4), "quarter": ("Q", 91.3), "year": ("Y", 365.25)}
 MAX_PERIODS, REVIEWS_A_PERIOD = 30, 30

@@ -13,9 +13,9 @@ from toplabel_torch.jst.documents import Documents
 from toplabel_torch.jst.kernels import Backend, Shard
 from toplabel_torch.jst.model import Fit, Model
 from toplabel_torch.jst.priors import NO_LABEL, Priors, count_histogram, minka_update, topic_shares
+from toplabel_torch.jst.process_group import ALONE, ProcessGroup
 from toplabel_torch.jst.randomness import sweep_key, uniform
 from toplabel_torch.jst.shards import Shards
-from toplabel_torch.jst.team import ALONE, Team
 
 TRACE_EVERY = 25
 
@@ -25,14 +25,14 @@ class Chain:
 
     def __init__(
         self, documents: Documents, priors: Priors, backend: Backend, seed: int,
-        device_bytes: int | None = None, team: Team = ALONE,
+        device_bytes: int | None = None, group: ProcessGroup = ALONE,
     ) -> None:  # fmt: skip
-        """In a team, each process holds its own run of the documents, in the order of their ranks."""
-        self.kernel, self.seed, self.team = backend.kernel, seed, team
-        sizes = torch.zeros(team.size, 3, dtype=torch.int64)
-        sizes[team.rank] = torch.tensor([len(documents), len(documents.words), int(documents.lengths.max())])
-        team.add_up(sizes)
-        streams = torch.arange(len(documents)) + sizes[: team.rank, 0].sum()
+        """In a process group, each process holds its own run of the documents, in the order of their ranks."""
+        self.kernel, self.seed, self.group = backend.kernel, seed, group
+        sizes = torch.zeros(group.size, 3, dtype=torch.int64)
+        sizes[group.rank] = torch.tensor([len(documents), len(documents.words), int(documents.lengths.max())])
+        group.all_reduce(sizes)
+        streams = torch.arange(len(documents)) + sizes[: group.rank, 0].sum()
         self.shards = Shards(documents, priors, streams, backend.device, device_bytes)
         self.alpha, self.gamma = (p.mean(0, keepdim=True).to(backend.device) for p in (priors.alpha, priors.gamma))
         self.alpha_is_shared = len(priors.alpha) == 1
@@ -83,7 +83,7 @@ class Chain:
         self.counts.zero_()
         for shard in self.shards:
             shard.add_to(self.counts)
-        self.team.add_up(self.counts)
+        self.group.all_reduce(self.counts)
         return self
 
     def sweep(self) -> None:
@@ -93,7 +93,7 @@ class Chain:
         self.counts.zero_()
         for shard in self.shards:
             self.kernel.resample(shard, phi, key, self.counts)
-        self.team.add_up(self.counts)
+        self.group.all_reduce(self.counts)
 
     def run(self, sweeps: int, alpha_every: int = 0, on_sweep: Callable[["Chain"], None] | None = None) -> "Chain":
         """Go on until `sweeps` are done in all. A shared alpha is re-estimated every `alpha_every`."""
@@ -114,7 +114,7 @@ class Chain:
             counts = shard.document_counts()
             histograms[:n_topics] += count_histogram(counts, self.longest)
             histograms[n_topics:] += count_histogram(counts.unflatten(1, (n_sentiments, -1)).sum(2), self.longest)
-        self.team.add_up(histograms)
+        self.group.all_reduce(histograms)
         self.set_alpha(minka_update(self.alpha, histograms[:n_topics], histograms[n_topics:]))
 
     def set_alpha(self, alpha: Tensor) -> None:

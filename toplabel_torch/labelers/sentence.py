@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from toplabel_torch.labelers.extractive import quote
+from toplabel_torch.english.lexicon import default_lexicon
+from toplabel_torch.english.stopwords import NEGATORS, word_set
+from toplabel_torch.english.tagging import Word, join, tag
+from toplabel_torch.labelers.barawi.extractive import quote
 from toplabel_torch.records import Cluster, Label, Sentence, Topic
+from toplabel_torch.resources.vectors import unit, word_vectors
 from toplabel_torch.settings import Settings
-from toplabel_torch.text.lexicon import default_lexicon
-from toplabel_torch.text.stopwords import NEGATORS, word_set
-from toplabel_torch.text.tagging import Word, join, tag
-from toplabel_torch.text.vectors import unit, word_vectors
 
 CANDIDATES = 150
 ECHOES, ECHO_WEIGHT = 4, 0.3

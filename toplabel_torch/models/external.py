@@ -10,21 +10,21 @@ from Stemmer import Stemmer
 
 from toplabel_torch.corpus.corpus import Corpus
 from toplabel_torch.corpus.vocabulary import Vocabulary, by_review
+from toplabel_torch.english.lexicon import default_lexicon
+from toplabel_torch.english.stopwords import is_content
+from toplabel_torch.english.tokens import tokenize
 from toplabel_torch.errors import InputError
-from toplabel_torch.evidence.network import judge
 from toplabel_torch.jst.fold_in import fold_in
 from toplabel_torch.jst.kernels import choose_backend
 from toplabel_torch.jst.model import Model
 from toplabel_torch.jst.priors import NO_LABEL
+from toplabel_torch.models.judge import judge
 from toplabel_torch.reading import read_lexicon
 from toplabel_torch.records import Cluster, Sentence, Topic
 from toplabel_torch.relevance.equations import PHI_FLOOR
 from toplabel_torch.relevance.ranking import SentenceRanker
 from toplabel_torch.relevance.topics import build_topics
 from toplabel_torch.settings import Settings
-from toplabel_torch.text.lexicon import default_lexicon
-from toplabel_torch.text.stopwords import is_content
-from toplabel_torch.text.tokens import tokenize
 
 NEUTRAL_BAND = 0.25
 ALPHA_MASS = 0.1  # Small, so that a review keeps to few topics.

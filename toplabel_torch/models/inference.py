@@ -1,4 +1,4 @@
-"""Runs the inference that the settings ask for: with checkpoints, and shared among a team of processes."""
+"""Runs the inference that the settings ask for: with checkpoints, and shared among processes."""
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 import torch
 from torch import Tensor
 
-from toplabel_torch.checkpoint import Checkpoint
 from toplabel_torch.errors import InputError
+from toplabel_torch.jst.checkpoint import Checkpoint
 from toplabel_torch.jst.documents import Documents
 from toplabel_torch.jst.gibbs import TRACE_EVERY, Chain
 from toplabel_torch.jst.kernels import Backend
 from toplabel_torch.jst.model import Fit
 from toplabel_torch.jst.priors import Priors, rows_of
-from toplabel_torch.jst.team import ALONE, Team
+from toplabel_torch.jst.process_group import ALONE, ProcessGroup
 from toplabel_torch.progress import Progress
 from toplabel_torch.settings import Settings
 
@@ -56,19 +56,19 @@ class Inference:
     backend: Backend
     progress: Progress
     checkpoint: Checkpoint | None = None
-    team: Team = ALONE
+    group: ProcessGroup = ALONE
 
     def fit(
         self, documents: Documents, priors: Priors, word_labels: Tensor | None = None, start: Tensor | None = None
     ) -> Fit:
         """`start` holds each document's first topic. Without it, only `word_labels` constrain the start."""
         how = f"Pyro on {self.backend.device}" if self.settings.inference == "variational" else self.backend
-        processes = f", in {self.team.size} processes" * (self.team.size > 1)
+        processes = f", in {self.group.size} processes" * (self.group.size > 1)
         self.progress.note(
             f"Fitting {priors.n_topics} topics to {len(documents.words):,} tokens with {how}{processes}."
         )
         job = Job(documents, priors, word_labels, start, self.checkpoint.load() if self.checkpoint else {})
-        parts = self._work(self.team.scatter(job.split(self.team.size)))
+        parts = self._work(self.group.scatter(job.split(self.group.size)))
         if len(parts) == 1:
             return parts[0]
         model = parts[0].model
@@ -79,7 +79,7 @@ class Inference:
 
     def assist(self) -> None:
         """What the other processes do while the leader is in `fit`."""
-        self._work(self.team.scatter([]))
+        self._work(self.group.scatter([]))
 
     def _work(self, job: Job) -> list[Fit]:
         with self.progress.stage("Fitting", self.settings.sweeps) as show:
@@ -95,20 +95,20 @@ class Inference:
                 show(fitter.sweeps)
                 self._save_if_due(fitter)
 
-            return self.team.gather(fitter.run(self.settings.sweeps, self.settings.alpha_every, after_sweep).fit())
+            return self.group.gather(fitter.run(self.settings.sweeps, self.settings.alpha_every, after_sweep).fit())
 
     def _fitter(self, job: Job) -> "Chain | Variational":
         if self.settings.inference == "gibbs":
-            return Chain(job.documents, job.priors, self.backend, self.settings.seed, team=self.team)
+            return Chain(job.documents, job.priors, self.backend, self.settings.seed, group=self.group)
         from toplabel_torch.jst.variational import Variational
 
         return Variational(job.documents, job.priors, self.backend, self.settings.seed)
 
     def _save_if_due(self, fitter: "Chain | Variational") -> None:
-        # A team must agree on when, so it asks only at the sweeps that stop for the trace anyway.
-        if self.team.size > 1 and fitter.sweeps % TRACE_EVERY and fitter.sweeps > 1:
+        # The processes must agree on when, so it asks only at the sweeps that stop for the trace anyway.
+        if self.group.size > 1 and fitter.sweeps % TRACE_EVERY and fitter.sweeps > 1:
             return
-        due = self.team.scatter([bool(self.checkpoint and self.checkpoint.is_due)] * self.team.size)
-        if due and (states := self.team.gather(fitter.state())) and self.checkpoint:
+        due = self.group.scatter([bool(self.checkpoint and self.checkpoint.is_due)] * self.group.size)
+        if due and (states := self.group.gather(fitter.state())) and self.checkpoint:
             joined = {"topics": torch.cat([state["topics"] for state in states])} if len(states) > 1 else {}
             self.checkpoint.save(states[0] | joined)

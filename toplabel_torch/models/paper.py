@@ -14,7 +14,7 @@ from toplabel_torch.jst.gibbs import Chain
 from toplabel_torch.jst.kernels import choose_backend
 from toplabel_torch.jst.model import Model
 from toplabel_torch.jst.priors import NO_LABEL, paper_priors
-from toplabel_torch.models.filing import Filing, Fitted
+from toplabel_torch.models.assignments import Assignments, Fitted
 from toplabel_torch.models.inference import Inference
 from toplabel_torch.records import SENTIMENTS
 from toplabel_torch.relevance.ranking import SentenceRanker
@@ -29,17 +29,19 @@ class PaperModel:
     vocabulary: Vocabulary
     jst: Model
 
-    def file(self, corpus: Corpus, settings: Settings) -> Filing:
+    def file(self, corpus: Corpus, settings: Settings) -> Assignments:
         backend = choose_backend(settings.device, settings.kernel)
         sentences = self.vocabulary.encode(corpus.tokens, corpus.usable)
         shares = fold_in(self.jst, by_review(sentences, corpus), backend, settings.seed)
         ranker = SentenceRanker(sentences, self.jst.phi.to(backend.device), shares=shares[corpus.rows])
-        return self.filing(corpus, ranker, shares)
+        return self.assignments(corpus, ranker, shares)
 
-    def filing(self, corpus: Corpus, ranker: SentenceRanker, shares: Tensor) -> Filing:
+    def assignments(self, corpus: Corpus, ranker: SentenceRanker, shares: Tensor) -> Assignments:
         by_sentiment = shares.unflatten(1, (self.jst.n_sentiments, -1)).sum(2)
         topics, scores = ranker.likeliest_topics()
-        return Filing(topics.numpy(), scores.numpy(), (by_sentiment[:, 0] - by_sentiment[:, 1]).numpy(), corpus.usable)
+        return Assignments(
+            topics.numpy(), scores.numpy(), (by_sentiment[:, 0] - by_sentiment[:, 1]).numpy(), corpus.usable
+        )
 
 
 def fit(corpus: Corpus, lexicon: Mapping[str, float], inference: Inference) -> tuple[PaperModel, Fitted]:
@@ -68,7 +70,7 @@ def fit(corpus: Corpus, lexicon: Mapping[str, float], inference: Inference) -> t
         )
         if empty := sum(not topic.sentences for topic in topics):
             progress.note(f"{empty} topics ended with no words of their own, and have no label. Ask for fewer.")
-        return model, Fitted(model.filing(corpus, ranker, fitted.shares), topics, fitted.trace)
+        return model, Fitted(model.assignments(corpus, ranker, fitted.shares), topics, fitted.trace)
 
 
 def _auto_topics(reviews: Documents, labels: Tensor, mean_length: float, inference: Inference) -> int:

@@ -9,10 +9,10 @@ import pyarrow.compute as pc
 import torch
 from torch import Tensor
 
+from toplabel_torch.english.tagging import tag
 from toplabel_torch.records import Sentence, Topic
 from toplabel_torch.relevance.coherence import coherence
 from toplabel_torch.relevance.ranking import TOP_WORDS, Best, SentenceRanker
-from toplabel_torch.text.tagging import tag
 
 SHORTLIST = 150
 LABEL_WORDS = range(5, 26)

@@ -13,8 +13,8 @@ from toplabel_torch.insights.counting import overview, usable
 from toplabel_torch.insights.groups import compare
 from toplabel_torch.insights.quotes import evidence, in_its_review, most_relevant_reviews
 from toplabel_torch.insights.trends import trends
+from toplabel_torch.pipeline.run import Run
 from toplabel_torch.records import Topic
-from toplabel_torch.run import Run
 
 HERE = Path(__file__).parent
 MAX_BYTES = 4_500_000

@@ -8,10 +8,10 @@ import torch
 from safetensors.numpy import load_file, save
 
 from toplabel_torch.corpus.vocabulary import Vocabulary
-from toplabel_torch.evidence.polarity import Tones
 from toplabel_torch.jst.model import Model
-from toplabel_torch.models.clauses import ClauseReader
-from toplabel_torch.models.opinions import OpinionModel
+from toplabel_torch.models.opinions.context import Tones
+from toplabel_torch.models.opinions.fitting import OpinionModel
+from toplabel_torch.models.opinions.reader import ClauseReader
 from toplabel_torch.models.paper import PaperModel
 from toplabel_torch.storage.folder import write_json
 

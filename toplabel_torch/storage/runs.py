@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 from toplabel_torch import __version__
 from toplabel_torch.errors import RunError
-from toplabel_torch.run import Labelling, Run
+from toplabel_torch.pipeline.run import Labelling, Run
 from toplabel_torch.settings import load_settings
 from toplabel_torch.storage.folder import FORMAT, MANIFEST, REPORT, opened, write_json, writing
 from toplabel_torch.storage.models import read_model, write_model

@@ -1,0 +1,72 @@
+import pyarrow as pa
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from toplabel_torch.corpus.triage import Status, triage
+from toplabel_torch.english.tokens import tokenize
+
+
+def triaged(texts):
+    status, original = triage(tokenize(pa.array(texts, pa.string())))
+    return status.tolist(), original.tolist()
+
+
+def test_reviews_with_no_content_word_are_empty_and_never_copies():
+    assert triaged(["", "", "4.5", "it is the", "and so on!", "👍"]) == ([Status.EMPTY] * 6, list(range(6)))
+
+
+def test_copies_have_the_same_words_in_the_same_order():
+    status, original = triaged(["It's good, not bad.", "Its bad not good", "its GOOD - not bad!!!", "Its good"])
+    assert status == [Status.OK, Status.OK, Status.DUPLICATE, Status.OK]
+    assert original == [0, 1, 0, 3]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Muy bueno",
+        "La batería dura poco y el cargador no funciona.",
+        "Das Gerät ist nach zwei Wochen kaputt gegangen.",
+        "Le personnel est très aimable et la chambre propre.",
+        "Albergo molto pulito, personale gentile e ottima colazione.",
+        "Gostei muito, chegou antes do prazo.",
+        "De kamer was schoon en het ontbijt was lekker.",
+        "Rummet var litet och frukosten var inte bra.",
+        "Værelset var ikke rent, og sengen var hård.",
+        "Bardzo ładny hotel, miła obsługa.",
+        "Очень хороший товар",
+        "这个iPhone壳质量很好",
+        "とても良いです",
+        "منتج ممتاز",
+    ],
+)
+def test_other_languages_are_set_aside(text):
+    assert triaged([text, text]) == ([Status.OTHER_LANGUAGE] * 2, [0, 1])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Great product",
+        "Bon appetit, love it",
+        "La Quinta Las Vegas",
+        "Café de la Paix, crème brûlée",
+        "Die hard fan",
+        "Very good, muy bueno, we will be back for more",
+        "Great hotel near 王府井",
+        "Nice view of Łódź",
+        "Great 👍👍👍 ツ",
+    ],
+)
+def test_english_with_borrowed_words_is_kept(text):
+    assert triaged([text])[0] == [Status.OK]
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.none() | st.sampled_from(["good", "Good!"]) | st.text(), max_size=8))
+def test_every_copy_points_back_to_a_usable_review(texts):
+    status, original = triaged(texts)
+    assert len(status) == len(original) == len(texts)
+    for row, first in enumerate(original):
+        assert (first < row and status[first] == Status.OK) if status[row] == Status.DUPLICATE else first == row

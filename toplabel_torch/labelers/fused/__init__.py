@@ -1,0 +1,1 @@
+"""The `fused` label: one clause that says what several sentences say."""

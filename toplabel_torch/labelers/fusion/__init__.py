@@ -1,1 +1,0 @@
-"""Labelers that fuse several sentences into a new one."""

@@ -1,0 +1,1 @@
+"""The phrase labels of Mehdad et al., and their baselines."""

@@ -1,1 +1,0 @@
-"""Phrase labels: Mehdad et al. (2013), its baselines, and our ranked `phrase`."""

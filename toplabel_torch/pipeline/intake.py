@@ -1,0 +1,55 @@
+"""Reads and prepares reviews as the settings say, and tells the user what was taken and what was set aside."""
+
+from dataclasses import asdict, replace
+from itertools import chain
+from os import PathLike
+
+import numpy as np
+
+from toplabel_torch.corpus.corpus import Corpus, assemble, split_up
+from toplabel_torch.corpus.triage import Status
+from toplabel_torch.errors import InputError
+from toplabel_torch.jst.process_group import ALONE, ProcessGroup
+from toplabel_torch.progress import Progress
+from toplabel_torch.reading import Columns, ReviewSource, read_reviews
+from toplabel_torch.settings import Settings
+
+SET_ASIDE = {Status.EMPTY: "empty", Status.DUPLICATE: "copies", Status.OTHER_LANGUAGE: "in other languages"}
+
+
+def take_in(
+    source: ReviewSource, settings: Settings, progress: Progress, group: ProcessGroup = ALONE
+) -> tuple[Corpus, dict[str, str]]:
+    """The corpus, and the input's column for each role. The other processes call `prepare_share`."""
+    parts, columns, notes = zip(*prepare_share(source, settings, progress, group), strict=True)
+    with progress.stage("Finding copies"):
+        corpus = assemble(parts)
+    roles = {role: name for each in reversed(columns) for role, name in asdict(each).items() if name}
+    chosen = ", ".join(f"{role} from {name!r}" for role, name in roles.items())
+    for note in (f"Read {len(corpus.reviews):,} reviews: {chosen}.", *dict.fromkeys(chain(*notes))):
+        progress.note(note)
+
+    counts = np.bincount(corpus.reviews["status"], minlength=len(Status))
+    set_aside = ", ".join(f"{counts[status]:,} {why}" for status, why in SET_ASIDE.items() if counts[status])
+    if not counts[Status.OK]:
+        paths = [path for path in (source if isinstance(source, list) else []) if isinstance(path, PathLike)]
+        name = source if isinstance(source, str | PathLike) else ", ".join(map(str, paths)) or "the input"
+        raise InputError(f"{name}: no usable review ({set_aside}). Stop words and numbers alone count as empty.")
+    if set_aside:
+        progress.note(f"Set aside, each keeping its row: {set_aside}.")
+    return corpus, roles
+
+
+def prepare_share(
+    source: ReviewSource, settings: Settings, progress: Progress, group: ProcessGroup
+) -> list[tuple[Corpus, Columns, list[str]]]:
+    """Each process takes its share of the files, or of the rows if there are too few files. The leader gets all."""
+    by_file = group.size > 1 and isinstance(source, list) and len(source) >= group.size
+    columns = Columns(**{role: getattr(settings, f"{role}_column") for role in asdict(Columns())})
+    with progress.stage("Reading"):
+        mine = source[group.share(len(source))] if by_file and isinstance(source, list) else source
+        reviews = read_reviews(mine, columns, ratings=settings.ratings, day_first=settings.day_first)
+    if group.size > 1 and not by_file:
+        reviews = replace(reviews, table=reviews.table.iloc[group.share(len(reviews.table))].reset_index(drop=True))
+    with progress.stage("Splitting sentences"):
+        return group.gather((split_up(reviews.table, settings.model == "opinions"), reviews.columns, reviews.notes))

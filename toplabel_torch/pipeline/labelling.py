@@ -1,0 +1,39 @@
+"""Labels for a run's topics, each with a measure of how well it fits the topic's members."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from toplabel_torch.labelers import labeler
+from toplabel_torch.progress import Progress
+from toplabel_torch.records import Label, Topic
+from toplabel_torch.resources.vectors import unit, word_vectors
+from toplabel_torch.settings import Settings
+
+MEMBERS_COMPARED = 200
+
+
+def label_topics(
+    topics: Sequence[Topic], members: pd.DataFrame, settings: Settings, progress: Progress
+) -> dict[str, list[list[Label]]]:
+    """`members` has the columns topic and text. A label's fit is its mean cosine to an even sample of them."""
+    places = members.groupby("topic").indices
+    samples = [
+        members["text"].take(rows[:: 1 + len(rows) // MEMBERS_COMPARED])
+        for rows in (places.get(topic.id, []) for topic in topics)
+    ]
+    means = [_vectors(sample.tolist()).sum(0) / max(len(sample), 1) for sample in samples]
+    labels = {}
+    for method in settings.methods:
+        with progress.stage(f"Labelling by {method}"):
+            labels[method] = [
+                [replace(label, fit=round(float(_vectors([label.text])[0] @ mean), 3)) for label in ranked]
+                for ranked, mean in zip(labeler(method)(topics, settings), means, strict=True)
+            ]
+    return labels
+
+
+def _vectors(texts: list[str]) -> np.ndarray:
+    return unit(word_vectors([text.lower() for text in texts]))

@@ -1,0 +1,80 @@
+"""Everything that a finished run holds. `Result` adds what users do with it."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import pandas as pd
+
+from toplabel_torch.models.opinions.fitting import OpinionModel
+from toplabel_torch.models.paper import PaperModel
+from toplabel_torch.records import Label, Topic
+from toplabel_torch.settings import Settings
+
+
+@dataclass
+class Labelling:
+    """The fitted topics, whose ids are their places, with their labels and the user's edits."""
+
+    topics: list[Topic]
+    labels: dict[str, list[list[Label]]] = field(default_factory=dict)  # For each method and topic, best first.
+    names: dict[int, str] = field(default_factory=dict)
+    moved: dict[int, int | None] = field(default_factory=dict)  # Merged into another topic, or hidden.
+
+    def shown(self) -> list[Topic]:
+        return [topic for topic in self.topics if topic.id not in self.moved]
+
+    def title(self, topic: int) -> str:
+        """The user's name for a topic, else its phrase, else any label, else its words."""
+        labels = self.best(topic)
+        label = labels.get("phrase") or next(iter(labels.values()), None)
+        return self.names.get(topic) or (label.text if label else ", ".join([*self.topics[topic].words][:3]))
+
+    def best(self, topic: int) -> dict[str, Label]:
+        return {method: ranked[topic][0] for method, ranked in self.labels.items() if ranked[topic]}
+
+
+@dataclass(repr=False, eq=False)
+class Run:
+    sentences: pd.DataFrame
+    documents: pd.DataFrame
+    labelling: Labelling
+    model: OpinionModel | PaperModel
+    settings: Settings
+    trace: list[tuple[int, float]]  # (sweep, log likelihood a token)
+    notes: list[str]
+    columns: dict[str, str]  # The input's column for each role.
+    applied: bool = False  # The topics and labels come from an earlier run, and the tables from new reviews.
+
+    @property
+    def unfiled_share(self) -> float:
+        """Of the sentences that hold an opinion, the share that fits no topic."""
+        return len(self.unfiled()) / max(1, int(self.sentences["opinion"].sum()))
+
+    def unfiled(self) -> pd.DataFrame:
+        """The opinions that fit no topic: where a new complaint shows first."""
+        fitted = self.sentences.get("fitted_topic", self.sentences["topic"])
+        return self.sentences.loc[self.sentences["opinion"] & fitted.isna(), ["id", "row", "text"]]
+
+    def summaries(self) -> list[dict[str, Any]]:
+        """The topics, as topics.json holds them."""
+        reviews = self.sentences.groupby("topic")["row"].nunique()
+        summaries = []
+        for topic in self.labelling.shown():
+            labels = self.labelling.best(topic.id)
+            summaries.append(
+                {
+                    "id": topic.id,
+                    "sentiment": topic.sentiment,
+                    "name": self.labelling.names.get(topic.id),
+                    "words": [*topic.words],
+                    "reviews": int(reviews.get(topic.id, 0)),
+                    "coherence": round(topic.coherence, 3),
+                    "label_fit": next((label.fit for label in labels.values()), None),
+                    # Sentence ids of the earlier run would point at the wrong sentences here.
+                    "labels": {
+                        method: vars(replace(label, sources=()) if self.applied else label)
+                        for method, label in labels.items()
+                    },
+                }
+            )
+        return summaries

@@ -1,0 +1,33 @@
+"""The tables of sentences and of reviews that a run gives back."""
+
+import numpy as np
+import pandas as pd
+
+from toplabel_torch.corpus.corpus import Corpus
+from toplabel_torch.corpus.triage import Status
+from toplabel_torch.models.assignments import NO_TOPIC, Assignments
+
+
+def sentence_table(corpus: Corpus, assignments: Assignments) -> pd.DataFrame:
+    columns = {
+        "id": np.arange(len(corpus.rows)),
+        "row": corpus.rows,
+        "text": pd.array(corpus.texts, dtype=pd.StringDtype("pyarrow")),
+        "topic": pd.arrays.IntegerArray(assignments.topics.astype(np.int32), assignments.topics == NO_TOPIC),
+        "score": np.where(assignments.topics == NO_TOPIC, np.nan, assignments.scores).astype(np.float32),
+        "opinion": assignments.expected,
+    }
+    return pd.DataFrame(columns, copy=False)
+
+
+def document_table(corpus: Corpus, assignments: Assignments) -> pd.DataFrame:
+    reviews = corpus.reviews
+    sentiment = pd.Series(np.where(assignments.polarity[reviews["original"]] >= 0, "positive", "negative"))
+    columns = {
+        "row": reviews.index,
+        "status": np.array([status.name.lower() for status in Status])[reviews["status"]],
+        "sentiment": sentiment.where(reviews["status"].isin([Status.OK, Status.DUPLICATE])),
+    }
+    return pd.DataFrame(columns).join(
+        reviews[["original", "rating", "date", "group"]].astype({"date": "datetime64[ms]"})
+    )

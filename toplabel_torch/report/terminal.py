@@ -1,0 +1,36 @@
+"""The table of topics that a command prints."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from toplabel_torch.insights.counting import overview
+from toplabel_torch.pipeline.run import Run
+
+HEADINGS = {"positive": ("Love", "green"), "negative": ("Hate", "red"), "neutral": ("Neutral", "blue")}
+PIPED_WIDTH = 150
+
+
+def print_run(run: Run, folder: Path, methods: Sequence[str] | None = None) -> None:
+    """Three columns of labels would not fit a terminal, so by default the fused ones stay in the files."""
+    topics, made = overview(run), run.settings.methods
+    methods = methods or (["phrase", "sentence"] if {"phrase", "sentence"} <= {*made} else made)
+    console = Console(markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        console.width = PIPED_WIDTH
+    for sentiment, (heading, colour) in HEADINGS.items():
+        table = Table(title=heading, title_style=f"bold {colour}", title_justify="left", box=box.SIMPLE_HEAD)
+        table.add_column("id", justify="right")
+        table.add_column("reviews", justify="right")
+        for name in (*methods, "words"):
+            table.add_column(name, style="dim" if name == "words" else None)
+        rows = topics[topics["sentiment"] == sentiment].sort_values("reviews", ascending=False, kind="stable")
+        for topic in rows.to_dict("records"):
+            labels = (text if isinstance(text := topic.get(method), str) else "" for method in methods)
+            table.add_row(str(topic["id"]), f"{topic['reviews']:,}", *labels, ", ".join(topic["words"][:5]))
+        if table.rows:
+            console.print(table)
+    console.print(f"The report is {folder / 'report.html'}", soft_wrap=True)

@@ -1,0 +1,1 @@
+"""What is learnt or gathered elsewhere: vectors, WordNet, lexicons and transformers."""
