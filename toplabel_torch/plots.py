@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch, Patch
 
-from toplabel_torch.english.tagging import tag
+from toplabel_torch.english.words import read
 from toplabel_torch.errors import SettingsError
 from toplabel_torch.insights.counting import overview
 from toplabel_torch.insights.trends import trends
@@ -96,7 +96,7 @@ class Plots:
 
     def word_graph(self, topic: int, sentences: int = 4) -> Figure:
         """The graph that the paper's fusion builds from the topic's most central sentences."""
-        words = WordGraph(tag(sentence.text) for sentence in related_sentences(self._topic(topic))[:sentences])
+        words = WordGraph(read(sentence.text) for sentence in related_sentences(self._topic(topic))[:sentences])
         graph = nx.DiGraph()
         graph.add_nodes_from(
             (i, {"text": node.key[0], "kept": len(node.places) > 1}) for i, node in enumerate(words.nodes)

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, TypeAlias
 if TYPE_CHECKING:
     from toplabel_torch.settings import Settings
 
-SENTIMENTS = ("positive", "negative", "neutral")
+SIGNS = {"positive": 1, "negative": -1, "neutral": 0}
+SENTIMENTS = tuple(SIGNS)
 
 
 @dataclass(frozen=True)

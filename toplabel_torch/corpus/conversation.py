@@ -2,7 +2,7 @@
 
 import re
 
-from toplabel_torch.english.word_classes import usual_tag
+from toplabel_torch.english.tagger import is_known
 
 _NAME = r"[A-Z][\w.'-]*(?: [A-Z][\w.'-]*){0,3}"
 _CLOSING = r"(?:(?:best|kind|warm) )?(?:regards|wishes)|cheers|best|(?:yours )?sincerely|(?:many )?thanks|thank you|tx"
@@ -56,9 +56,4 @@ def _is_name(line: str) -> bool:
     words = re.findall(r"[^\W\d_]+", line)
     if not words or line.rstrip()[-1] in ".!?" or not all(word[0].isupper() for word in words):
         return False
-    return not all(map(is_common_word, words))
-
-
-def is_common_word(word: str) -> bool:
-    """Whether the tagger's lexicon has it in lower case. It takes any other word in capitals for a name."""
-    return usual_tag(word.upper(), capital_counts=True) != "NNP"
+    return not all(is_known(word.lower()) for word in words)

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 from toplabel_torch.english.stopwords import is_content, word_set
 from toplabel_torch.resources.bundled import read_bundled
+from toplabel_torch.settings import Settings
 
 # Pattern averages over senses, which leaves a faint polarity on plain words such as "small" and "new".
 _PATTERN_FLOOR = 0.3
@@ -39,6 +40,16 @@ def default_lexicon() -> dict[str, float]:
     words = {word: entries[word] for word in sorted(entries.keys() - _MISLEADING) if is_content(word)}
     words = {word: polarity for word, polarity in words.items() if word.isalpha()}
     return {word: polarity for word, polarity in (words | _faces(words) | _EMOJI).items() if polarity}
+
+
+def lexicon_for(settings: Settings) -> dict[str, float]:
+    """The paper's model takes the one lexicon that it is given. The default adds it to what it knows."""
+    if not settings.lexicon:
+        return default_lexicon()
+    from toplabel_torch.reading import read_lexicon
+
+    given = read_lexicon(settings.lexicon)
+    return given if settings.model == "paper" else default_lexicon() | given
 
 
 def _rows(name: str) -> list[list[str]]:

@@ -1,19 +1,18 @@
-"""Which tokens a negator or a condition reaches."""
-
-from collections.abc import Callable, Iterator
+"""Which words a negator denies."""
 
 import numpy as np
 
-from toplabel_torch.batching import spans
+from toplabel_torch.english.scopes import cues, reached
 from toplabel_torch.english.stopwords import NEGATORS, is_content, word_set
-from toplabel_torch.english.tokens import PUNCTUATION, Tokens
+from toplabel_torch.english.tokens import Tokens
 
-CHUNK_TOKENS = 2**20
-REACH = 6
+REACH = 8
 NEGATED = "not "
 
-_BREAKS = PUNCTUATION | word_set("and although because but except however only so though until when while yet")
-_CONDITIONS = word_set("could expected hoped hoping if should supposed thought unless wish wished would")
+_DENY_NOTHING = frozenset({"not only", "not just", "no doubt", "no wonder", "no matter", "without doubt"})
+_BREAKS = word_set(". ... ! ? , ; : ( ) - and although because but except however so though until when while yet")
+# These end the scope only after a word has been denied: "not happy | with the dirty room", but "not at all clean".
+_PREPOSITIONS = word_set("about after as at before by during for from in like on since than with")
 # Negation passes through these to the word that matters: "doesn't seem to work", "not exactly quiet".
 _LIGHT = word_set(
     """
@@ -24,48 +23,36 @@ _LIGHT = word_set(
 )
 
 
-def moods(tokens: Tokens) -> np.ndarray:
-    """(tokens,) int8: 1 shortly after a negator, plus 2 shortly after a word such as "if" or "wish"."""
-    found = np.empty(len(tokens.ids), np.int8)
-    breaks, negators, conditions = (_marks(tokens, s.__contains__) for s in (_BREAKS, NEGATORS, _CONDITIONS))
-    for place, chunk in _chunks(tokens):
-        found[place] = _reached(chunk, negators, breaks) + 2 * _reached(chunk, conditions, breaks)
-    return found
+def negated(tokens: Tokens) -> np.ndarray:
+    """(tokens,): those in the scope of a negator."""
+    negators, breaks = _negators(tokens), _breaks(tokens)
+    before_focus = reached(tokens, negators, breaks | tokens.where(_can_be_focus), REACH)
+    ends = breaks | tokens.where(_PREPOSITIONS.__contains__) & ~before_focus
+    return reached(tokens, negators, ends, REACH) & ~ends
 
 
 def with_negations(tokens: Tokens) -> Tokens:
-    """The first content word after a negator becomes a word of its own, such as "not work"."""
-    content, negators = _marks(tokens, is_content), _marks(tokens, NEGATORS.__contains__)
-    targets = content & ~_marks(tokens, _LIGHT.__contains__)
-    breaks = targets | _marks(tokens, _BREAKS.__contains__)
-    negated = np.empty(len(tokens.ids), bool)
-    for place, chunk in _chunks(tokens):
-        negated[place] = _reached(chunk, negators, breaks) & targets[chunk.ids]
-    words, new_ids = np.unique(tokens.ids[negated], return_inverse=True)
+    """The focus of each negator, the first word that matters in its scope, becomes a word of its own: "not work"."""
+    focus = np.empty(len(tokens.ids), bool)
+    for _, place, chunk in tokens.chunks():
+        matters = chunk.where(_can_be_focus)
+        focus[place] = reached(chunk, _negators(chunk), _breaks(chunk) | matters, REACH) & matters
+    words, new_ids = np.unique(tokens.ids[focus], return_inverse=True)
     ids = tokens.ids.copy()
-    ids[negated] = len(tokens.words) + new_ids
+    ids[focus] = len(tokens.words) + new_ids
     return Tokens(tokens.words + [NEGATED + tokens.words[word] for word in words], ids, tokens.offsets)
 
 
-def _marks(tokens: Tokens, test: Callable[[str], bool]) -> np.ndarray:
-    return np.fromiter(map(test, tokens.words), bool, len(tokens.words))
+def _negators(tokens: Tokens) -> np.ndarray:
+    return cues(tokens, NEGATORS) & ~cues(tokens, _DENY_NOTHING)
 
 
-def _chunks(tokens: Tokens) -> Iterator[tuple[slice, Tokens]]:
-    for first, last in spans(np.diff(tokens.offsets), CHUNK_TOKENS):
-        offsets = tokens.offsets[first : last + 1]
-        place = slice(offsets[0], offsets[-1])
-        yield place, Tokens(tokens.words, tokens.ids[place], offsets - offsets[0])
+def _breaks(tokens: Tokens) -> np.ndarray:
+    """Straight after a negator, "so" is no conjunction: "not so good"."""
+    breaks = tokens.where(_BREAKS.__contains__)
+    breaks[1:] &= ~cues(tokens, {"not so"})[:-1]
+    return breaks
 
 
-def _reached(tokens: Tokens, opens: np.ndarray, closes: np.ndarray) -> np.ndarray:
-    """Tokens within REACH of an opening word, with no closing word or end of text between them."""
-    reached, passes = np.zeros(len(tokens.ids), bool), ~closes[tokens.ids]
-    starts_text = np.zeros(len(tokens.ids) + 1, bool)
-    starts_text[tokens.offsets] = starts_text[-1] = True
-    front = np.flatnonzero(opens[tokens.ids])
-    for _ in range(REACH):
-        front = front[~starts_text[front + 1]] + 1
-        reached[front] = True
-        front = front[passes[front]]
-    return reached
+def _can_be_focus(norm: str) -> bool:
+    return is_content(norm) and norm not in _LIGHT

@@ -8,16 +8,7 @@ def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-CONTRACTED_NEGATORS = word_set(
-    """
-    ain't aren't can't couldn't didn't doesn't don't hadn't hasn't haven't isn't mightn't mustn't needn't
-    shan't shouldn't wasn't weren't won't wouldn't
-    """
-)
-
-NEGATORS = CONTRACTED_NEGATORS | word_set(
-    "barely cannot hardly n't neither never no nobody none nor not nothing nowhere rarely scarcely without"
-)
+NEGATORS = word_set("barely hardly neither never no nobody none nor not nothing nowhere rarely scarcely without")
 
 STOP_WORDS = NEGATORS | word_set(
     """
@@ -31,12 +22,7 @@ STOP_WORDS = NEGATORS | word_set(
     how what whatever when whenever where whereas wherever whether which whichever who whoever whom whose why
 
     am is are was were be been being have has had having do does did doing can could may might must ought
-    shall should will would
-
-    i'd i'll i'm i've we'd we'll we're we've you'd you'll you're you've he'd he'll he's she'd she'll she's
-    it'd it'll it's they'd they'll they're they've that'd that'll that's there'd there'll there's here's
-    how's let's what's when's where's who'd who'll who's why's could've might've must've should've would've
-    im ive youre youve theyre theyve thats theres whats ll ve re
+    shall should will would 's
 
     about above across after against along among amongst around as at before behind below beneath beside
     besides between beyond by despite down during except for from in into of off on onto out over per
@@ -55,5 +41,5 @@ STOP_WORDS = NEGATORS | word_set(
 
 @lru_cache(2**16)
 def is_content(word: str) -> bool:
-    """Whether a lower-case token can say what a text is about."""
+    """Whether a norm can say what a text is about."""
     return len(word) > 1 and word not in STOP_WORDS and any(map(str.isalpha, word))

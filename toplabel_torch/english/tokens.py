@@ -4,7 +4,7 @@ A token never holds a space, so a column of texts is tokenised by looking up eac
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, pairwise
@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 
 from toplabel_torch.batching import map_chunks, offsets_of, spans
 
-CHUNK_TOKENS = 1 << 20
+CHUNK_TOKENS = 1 << 21
 
 _PICTURE = "[\U0001f000-\U0001faff\u2600-\u27bf\u2b05-\u2b55\u231a\u231b\u23e9-\u23fa]"
 _EMOJI_STYLE = "[\U0001f3fb-\U0001f3ff\ufe0e\ufe0f\u20e3]"  # Skin tones and presentation selectors.
@@ -66,12 +66,22 @@ class Tokens:
     def __iter__(self) -> Iterator[list[str]]:
         return ([self.words[id] for id in self.ids[start:end]] for start, end in pairwise(self.offsets))
 
+    def where(self, test: Callable[[str], bool]) -> np.ndarray:
+        """(tokens,): those whose norm passes the test, which is asked once for each distinct word."""
+        return np.fromiter(map(test, self.words), bool, len(self.words))[self.ids]
+
     def chunks(self) -> Iterator[tuple[slice, slice, "Tokens"]]:
-        """Runs of whole texts, to bound scratch memory: which texts, which tokens, and the run."""
+        """Runs of whole texts, to bound scratch memory: which texts, which tokens, and the run.
+
+        A run lists only its own words, so that work on each distinct word stays in step with its size.
+        """
         for first, last in spans(np.diff(self.offsets), CHUNK_TOKENS):
             offsets = self.offsets[first : last + 1]
             place = slice(offsets[0], offsets[-1])
-            yield slice(first, last), place, Tokens(self.words, self.ids[place], offsets - offsets[0])
+            used = np.zeros(len(self.words), bool)
+            used[self.ids[place]] = True
+            words, ids = [self.words[id] for id in np.flatnonzero(used).tolist()], used.cumsum(dtype=np.int32) - 1
+            yield slice(first, last), place, Tokens(words, ids[self.ids[place]], offsets - offsets[0])
 
 
 def split(text: str) -> list[Token]:
@@ -120,6 +130,8 @@ def _runs_of(texts: pa.Array) -> tuple[pa.Array, np.ndarray, np.ndarray]:
 @lru_cache(1 << 16)
 def _split_run(run: str) -> tuple[tuple[str, str], ...]:
     """Each token as written, and its norm: '(Isn't' has three."""
+    if run.isalpha() and run.isascii():
+        return tuple(_parts(run))
     return tuple(part for token in _TOKEN.findall(run) for part in _parts(token))
 
 

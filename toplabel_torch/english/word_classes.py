@@ -1,65 +1,58 @@
-"""What a word can be out of context, from the lexicon of TextBlob's Pattern tagger (after Brill 1992)."""
+"""The classes that the grammar is written over: Penn Treebank tags, with some function words set apart.
 
-import re
-from functools import cache
+Each class has a one-character symbol, so that a text is a string and a rule of the grammar a regular expression.
+"""
 
-from toplabel_torch.resources.bundled import read_bundled
+from collections.abc import Iterable
 
-# The lexicon comes from news and tweets, and has one tag a word. These are the usual ones in reviews.
-_IN_REVIEWS = {
-    "PRP": "i u",
-    "RB": "n't not pretty way super overall",
-    "MD": "ca wo sha 'll 'd cannot cant wont couldnt wouldnt shouldnt",
-    "VBZ": "doesnt isnt",
-    "VBP": "'m 're 've dont ai",
-    "VBD": "didnt wasnt broke",
-    "JJ": "ok okay right close fine quiet clean perfect comfy light welcoming disappointing amazing relaxing",
-    "NN": "wifi tv remote decor plastic check-in check-out shipping packaging",
-    "DT": "a",
-    "IN": "like",
-    "CC": "&",
+import numpy as np
+
+from toplabel_torch.english.tagger import TAGS
+from toplabel_torch.english.tokens import Tokens
+from toplabel_torch.english.words import Word
+
+# A word with a tag after it belongs to the class only under that tag.
+_FUNCTION_WORDS = {
+    "BE": "am is are was were 's/VBZ",
+    "BEEN": "be been being",
+    "HAVE": "has have had",
+    "DO": "do does did",
+    "NOT": "not never hardly barely rarely scarcely",
+    "NO": "no",
+    "A": "a an",
+    "THIS": "this these those that/DT",
+    "DEGREE": "absolutely always completely extremely fairly highly incredibly pretty/RB quite rather really so super "
+    "that/RB totally truly very way/RB",
+    "TOO": "too",
+    "ALSO": "also",
+    "AND": "and &",
+    "BUT": "although but however though yet",
+    "OF": "of",
+    "THAN": "than",
+    "WORTH": "worth",
+    "SINCE": "because since that/IN that/WDT which",
+    "WHEN": "except if once till unless until when whenever while whilst",
 }
-_MARKS = {".": ".!?", ",": ",", ":": ":;-–—", "(": "([{", ")": ")]}", '"': "\"'", "$": "$£€", "NN": "%"}
-_ENDINGS = [
-    (r"-(in|out|up|off|on)$", "NN"),
-    (r"-|(able|ible|al|ful|ish|ive|less|ous|ic|[^el]y|\dth)$", "JJ"),
-    (r"ly$", "RB"),
-    (r"ing$", "VBG"),
-    (r"ed$", "VBN"),
-    (r"[^sui]s$", "NNS"),
-]
+_BY_WORD = {word: name for name, words in _FUNCTION_WORDS.items() for word in words.split()}
+_ROWS = {norm: row for row, norm in enumerate(dict.fromkeys(["", *(word.partition("/")[0] for word in _BY_WORD)]))}
+_NAMES = {"NNP": "NN", "NNPS": "NNS"}
+
+# Latin-1's upper half holds nothing that a regular expression treats specially.
+SYMBOLS = {name: chr(0xA1 + number) for number, name in enumerate([*TAGS, *_FUNCTION_WORDS])}
 
 
-@cache
-def _lexicon() -> dict[str, str]:
-    lines = read_bundled("textblob", "en/en-lexicon.txt").splitlines()
-    entries = (line.split() for line in lines if not line.startswith(";;;"))
-    lexicon = {entry[0]: entry[1].partition("|")[0] for entry in entries if len(entry) > 1}
-    return lexicon | {word: tag for tag, words in _IN_REVIEWS.items() for word in words.split()}
+def class_of(norm: str, tag: str) -> str:
+    return _BY_WORD.get(f"{norm}/{tag}") or _BY_WORD.get(norm) or _NAMES.get(tag, tag)
 
 
-def usual_tag(word: str, *, capital_counts: bool) -> str:
-    """The word's likeliest tag. A capital means nothing at the start of a sentence or in a headline."""
-    if not any(map(str.isalnum, word)):
-        return ":" if word.startswith("..") else next((tag for tag in _MARKS if word[0] in _MARKS[tag]), "SYM")
-    if not any(map(str.isalpha, word)):  # To the tweets in the lexicon, "4" is "for".
-        return "CD"
-    lexicon, lower = _lexicon(), word.lower().replace("’", "'")
-    if capital_counts and word.istitle() and lexicon.get(word, "").startswith(("NN", "JJ")):
-        return lexicon[word]
-    if tag := lexicon.get(lower) or lexicon.get(word):
-        return tag
-    if capital_counts and word[0].isupper():
-        return "NNP"
-    return next((tag for ending, tag in _ENDINGS if re.search(ending, lower)), "NN")
+_TABLE = np.array([[ord(SYMBOLS[class_of(norm, tag)]) for tag in TAGS] for norm in _ROWS], np.uint8)
 
 
-def can_be_verb(word: str) -> bool:
-    """Whether a lower-case base form, or its -s form, has verb forms in the lexicon: "leak" has "leaked"."""
-    lexicon = _lexicon()
-    base = re.sub(r"(?<=[^s])s$", "", re.sub(r"(?<=ch|sh|ss|.x|zz)es$", "", re.sub("ies$", "y", word)))
-    # "car" must not pass on the strength of "cared", so a short last syllable has to double its consonant.
-    short = re.fullmatch(r"[^aeiou]*[aeiou][^aeiouwxy]", base)
-    stem = base + base[-1] if short else base.removesuffix("e")
-    forms = (base, f"{stem}ed", f"{stem}ing", f"{base[:-1]}ied" if base.endswith("y") else base)
-    return any(lexicon.get(form, "").startswith("VB") for form in forms)
+def symbols(words: Iterable[Word]) -> str:
+    return "".join(SYMBOLS[class_of(word.norm, word.tag)] for word in words)
+
+
+def symbol_lines(tokens: Tokens, tags: np.ndarray) -> str:
+    """A line for each text, with a symbol for each token."""
+    rows = np.array([_ROWS.get(norm, 0) for norm in tokens.words], np.uint8)
+    return np.insert(_TABLE[rows[tokens.ids], tags], tokens.offsets[1:], ord("\n")).tobytes().decode("latin-1")

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 import torch
 from torch import Tensor
 
-from toplabel_torch.english.tagging import tag
+from toplabel_torch.english.words import read_all
 from toplabel_torch.records import Sentence, Topic
 from toplabel_torch.relevance.coherence import coherence
 from toplabel_torch.relevance.ranking import TOP_WORDS, Best, SentenceRanker
@@ -78,7 +78,7 @@ def _nouns_among(
     for word, first, last in zip(candidates.tolist(), firsts, lasts, strict=True):
         tokens = order[first : last : 1 + (last - first) // TAGGED_SENTENCES_A_WORD] * step
         owners = torch.searchsorted(sentences.offsets.cpu(), tokens, right=True) - 1
-        tagged = (token for owner in owners.tolist() for token in tag(text_of(owner)))
-        votes = Counter(token.tag.startswith("NN") for token in tagged if token.text.lower() == words[word])
+        tagged = (token for text in read_all(map(text_of, owners.tolist())).texts for token in text)
+        votes = Counter(token.tag.startswith("NN") for token in tagged if token.norm == words[word])
         is_noun[word] = votes[True] > votes[False]
     return is_noun

@@ -13,12 +13,12 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 from scipy.sparse import csc_array, csr_array
-from Stemmer import Stemmer
 
-from toplabel_torch.english.chunking import chunks
+from toplabel_torch.labelers.chunking import chunks
 from toplabel_torch.english.negation import NEGATED
 from toplabel_torch.english.stopwords import is_content
-from toplabel_torch.english.tagging import join, tag
+from toplabel_torch.english.words import join, read
+from toplabel_torch.english.stems import stem
 from toplabel_torch.english.tokens import tokenize
 from toplabel_torch.reading.records import read_records
 from toplabel_torch.records import Label, Topic
@@ -44,7 +44,7 @@ class Collection:
     def of(cls, entries: Sequence[tuple[str, str]]) -> "Collection":
         tokens = tokenize(pa.array([f"{title} {text}" for title, text in entries], pa.large_string()))
         columns: dict[str, int] = {}
-        stems = np.array([columns.setdefault(stem, len(columns)) for stem in _stems(tokens.words)], np.int64)
+        stems = np.array([columns.setdefault(stem(word), len(columns)) for word in tokens.words], np.int64)
         by_text = csr_array((np.ones(len(tokens.ids)), stems[tokens.ids], tokens.offsets), (len(entries), len(columns)))
         weights = by_text.tocsc()
         weights.sum_duplicates()
@@ -56,8 +56,8 @@ class Collection:
 
     def search(self, query: dict[str, float]) -> list[str]:
         """The titles of the texts that best match these weighted words, best first."""
-        known = [pair for pair in zip(_stems(list(query)), query.values(), strict=True) if pair[0] in self.columns]
-        scores = self.weights[:, [self.columns[stem] for stem, _ in known]] @ np.array([weight for _, weight in known])
+        known = [pair for pair in zip(map(stem, query), query.values(), strict=True) if pair[0] in self.columns]
+        scores = self.weights[:, [self.columns[root] for root, _ in known]] @ np.array([weight for _, weight in known])
         found = np.flatnonzero(scores)
         return [self.titles[at] for at in found[np.argsort(-scores[found], kind="stable")[:N_RESULTS]]]
 
@@ -79,12 +79,12 @@ def _labels(topic: Topic, collection: Collection) -> list[Label]:
     centre = np.array(list(query.values())) @ unit(word_vectors(list(query)))
     distinct: dict[tuple[str, ...], str] = {}
     for at in np.argsort(-unit(word_vectors(phrases)) @ centre, kind="stable"):
-        distinct.setdefault(tuple(_stems(re.split(r"[- ]", phrases[at]))), phrases[at])
+        distinct.setdefault(tuple(map(stem, re.split(r"[- ]", phrases[at]))), phrases[at])
     return [Label(phrase, _sources(phrase, topic), "phrase") for phrase in list(distinct.values())[:N_LABELS]]
 
 
 def _noun_phrases(title: str) -> list[str]:
-    words = tag(title)
+    words = read(title)
     spans = (words[start:end] for start, end, kind in chunks(words) if kind == "NP")
     phrases = (re.sub(r"^(?:an?|the) ", "", join(span).lower()) for span in spans)
     return list(filter(is_content, phrases))
@@ -93,10 +93,6 @@ def _noun_phrases(title: str) -> list[str]:
 def _sources(phrase: str, topic: Topic) -> tuple[int, ...]:
     pattern = re.compile(rf"(?<!\w){re.escape(phrase)}(?!\w)", re.IGNORECASE)
     return tuple(sentence.id for sentence in topic.sentences if pattern.search(sentence.text))
-
-
-def _stems(words: Sequence[str]) -> list[str]:
-    return Stemmer("english", 0).stemWords(words)
 
 
 def _read_collection(path: Path) -> Collection:

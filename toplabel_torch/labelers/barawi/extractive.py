@@ -1,12 +1,11 @@
 """Labels that quote one sentence: Sent-label and its baselines (Barawi et al., sections 3.3 and 4.3)."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
+from toplabel_torch.english.tokens import is_word, norms
+from toplabel_torch.labelers.quoting import quote
 from toplabel_torch.records import Label, Sentence, Topic
 from toplabel_torch.settings import Settings
-
-LABELS = 5
 
 
 def sent_label(topics: Sequence[Topic], settings: Settings) -> list[list[Label]]:
@@ -29,16 +28,10 @@ def _most_central_first(sentences: Sequence[Sentence]) -> list[Sentence]:
 
     if not sentences:
         return []
-    vectors = TfidfVectorizer(use_idf=False).fit_transform(sentence.text for sentence in sentences)
+    vectors = TfidfVectorizer(analyzer=_words, use_idf=False).fit_transform(sentence.text for sentence in sentences)
     closeness = (vectors @ vectors.T).toarray().sum(1)
     return [sentences[i] for i in (-closeness).argsort(kind="stable")]
 
 
-def quote(ranked: Iterable[Sentence]) -> list[Label]:
-    """The first few, less those that repeat an earlier one's words."""
-    labels: dict[str, Label] = {}
-    for candidate in ranked:
-        labels.setdefault(re.sub(r"\W", "", candidate.text.lower()), Label.quoting(candidate))
-        if len(labels) == LABELS:
-            break
-    return [*labels.values()]
+def _words(text: str) -> list[str]:
+    return [*filter(is_word, norms(text))] or [""]

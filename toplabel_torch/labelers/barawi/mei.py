@@ -3,16 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain, pairwise
-from math import sqrt
 from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
-from Stemmer import Stemmer
+from nltk.metrics import BigramAssocMeasures
 
 from toplabel_torch.english.negation import with_negations
 from toplabel_torch.english.stopwords import NEGATORS, is_content
-from toplabel_torch.english.tokens import Tokens, tokenize
+from toplabel_torch.english.tokens import tokenize
+from toplabel_torch.english.stems import stem
 from toplabel_torch.records import Label, Topic
 from toplabel_torch.settings import Settings
 
@@ -29,8 +29,8 @@ def mei(topics: Sequence[Topic], settings: Settings) -> list[list[Label]]:
     texts = list(dict.fromkeys(sentence.text for topic in topics for sentence in topic.sentences))
     if not texts:
         return [[] for _ in topics]
-    tokens, stem = tokenize(pa.array(texts, pa.large_string())), Stemmer("english").stemWord
-    plain, marked = _words(tokens), _words(with_negations(tokens))
+    tokens = tokenize(pa.array(texts, pa.large_string()))
+    plain, marked = [*tokens], [*with_negations(tokens)]
     with_word: dict[str, set[str]] = defaultdict(set)
     with_bigram: dict[Bigram, set[str]] = defaultdict(set)
     for text, words, negated in zip(texts, plain, marked, strict=True):
@@ -60,7 +60,7 @@ def mei(topics: Sequence[Topic], settings: Settings) -> list[list[Label]]:
 def t_scores(bigrams: dict[Bigram, int], words: Counter[str]) -> dict[Bigram, float]:
     """Student's t for each bigram's count, against what independent words would give."""
     total = words.total()
-    return {(a, b): (count - words[a] * words[b] / total) / sqrt(count) for (a, b), count in bigrams.items()}
+    return {(a, b): BigramAssocMeasures.student_t(n, (words[a], words[b]), total) for (a, b), n in bigrams.items()}
 
 
 def pmi(word: set[str], candidates: Sequence[set[str]], n_sentences: int) -> np.ndarray:
@@ -72,10 +72,6 @@ def pmi(word: set[str], candidates: Sequence[set[str]], n_sentences: int) -> np.
 def discriminated(relevance: np.ndarray) -> np.ndarray:
     """(topics, candidates): each score, less a share of the candidate's mean score in the other topics."""
     return relevance - DISCRIMINATION * (relevance.sum(0) - relevance) / max(len(relevance) - 1, 1)
-
-
-def _words(tokens: Tokens) -> list[list[str]]:
-    return [[tokens.words[word] for word in tokens.ids[start:end]] for start, end in pairwise(tokens.offsets)]
 
 
 def _bigrams(words: list[str], negated: list[str]) -> list[Bigram]:

@@ -1,6 +1,5 @@
 """What the paper's two fusion methods share: the sentences to fuse, the valid paths, and their text."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -12,9 +11,11 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra, yen
 
 from toplabel_torch.english.stopwords import word_set
-from toplabel_torch.english.tagging import join, tag
-from toplabel_torch.labelers.barawi.extractive import LABELS, quote
-from toplabel_torch.labelers.barawi.word_graph import END, START, Key, WordGraph, is_word
+from toplabel_torch.english.similarity import text_vectors
+from toplabel_torch.english.tokens import is_word, norms
+from toplabel_torch.english.words import join, read_all, spelt_out
+from toplabel_torch.labelers.quoting import LABELS, quote
+from toplabel_torch.labelers.barawi.word_graph import END, START, Key, WordGraph
 from toplabel_torch.records import Label, Sentence, Topic
 from toplabel_torch.resources.vectors import unit, word_vectors
 
@@ -29,7 +30,7 @@ SEARCHED_NODES = 150
 SEARCHED_PATHS = (200, 800)
 
 _FINITE = word_set("VBZ VBP VBD MD")
-_OPENERS = {")": "(", "]": "[", "}": "{", "”": "“"}
+_OPENERS = {")": "(", "]": "[", "}": "{"}
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ Scoring: TypeAlias = Callable[[WordGraph], Callable[[Path], float]]
 def fuse(topic: Topic, scoring: Scoring) -> list[Label]:
     """The best few paths that differ in their words, or extracted sentences if no path is valid."""
     sentences = related_sentences(topic)
-    graph = WordGraph(tag(sentence.text) for sentence in sentences)
+    graph = WordGraph(read_all(sentence.text for sentence in sentences).texts)
     paths = valid_paths(graph, [*topic.words][:TOPIC_WORDS])
     if not paths:
         return quote(topic.covering or topic.sentences)
@@ -67,13 +68,13 @@ def related_sentences(topic: Topic) -> list[Sentence]:
     rank = {sentence.id: at for at, sentence in enumerate(topic.covering + topic.relevant)}
     distinct: dict[str, Sentence] = {}
     for sentence in sorted(topic.sentences, key=lambda sentence: rank.get(sentence.id, np.inf)):
-        if 0 < len(words := re.findall(r"\w+", sentence.text.lower())) <= MAX_SENTENCE_WORDS:
+        if 0 < len(words := [*filter(is_word, norms(sentence.text))]) <= MAX_SENTENCE_WORDS:
             distinct.setdefault(" ".join(words), sentence)
         if len(distinct) == POOL:
             break
     if not distinct:
         return []
-    pool, vectors = [*distinct.values()], unit(word_vectors([*distinct]))
+    pool, vectors = [*distinct.values()], text_vectors(distinct)
     return [pool[at] for at in np.argsort(-vectors @ vectors.mean(0), kind="stable")[:SENTENCES]]
 
 
@@ -138,6 +139,7 @@ def _label(graph: WordGraph, path: Path, sentences: Sequence[Sentence]) -> Label
     shared = Counter(sentence for edge in edges for sentence in graph.edges[edge])
     givers = [max(graph.edges[edge], key=lambda sentence: (shared[sentence], -sentence)) for edge in edges]
     words = zip(givers, path.nodes[1:-1], strict=False)
-    text = join(graph.sentences[giver][graph.nodes[node].places[giver]] for giver, node in words)
+    found = [graph.sentences[giver][graph.nodes[node].places[giver]] for giver, node in words]
+    text = join(map(spelt_out, found))
     sources = sorted({*givers}, key=lambda sentence: (-shared[sentence], sentence))
     return Label(text[0].upper() + text[1:], tuple(sentences[source].id for source in sources), "fused")

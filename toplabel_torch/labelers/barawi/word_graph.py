@@ -6,23 +6,18 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TypeAlias
 
-from toplabel_torch.english.stopwords import STOP_WORDS, word_set
-from toplabel_torch.english.tagging import Word
+from toplabel_torch.english.stopwords import STOP_WORDS
+from toplabel_torch.english.tokens import is_word
+from toplabel_torch.english.words import Word
 
-Key: TypeAlias = tuple[str, str]  # A lower-case word and its tag.
+Key: TypeAlias = tuple[str, str]  # A word's norm and its tag.
 
 START, END = 0, 1
-_START_WORD, _END_WORD = Word("<start>", "", False), Word("<end>", "", False)
-_STOP_WORDS = STOP_WORDS | word_set("'s 'm 'd 'll 're 've ca wo")
+_START_WORD, _END_WORD = Word.of("<start>", ""), Word.of("<end>", "")
 
 
 def key_of(word: Word) -> Key:
-    return word.text.lower().replace("’", "'"), word.tag
-
-
-def is_word(text: str) -> bool:
-    """As against a mark."""
-    return text[0].isalnum() or text[-1].isalnum()
+    return word.norm, word.tag
 
 
 @dataclass
@@ -62,7 +57,7 @@ class WordGraph:
         def turn(at: int) -> int:
             text = keys[at][0]
             ambiguous = repeats[keys[at]] > 1 or len(self._nodes_of.get(keys[at], ())) > 1
-            return 3 if not is_word(text) else 2 if text in _STOP_WORDS else int(ambiguous)
+            return 3 if not is_word(text) else 2 if text in STOP_WORDS else int(ambiguous)
 
         for at in sorted(range(1, len(keys) - 1), key=turn):
             before, key, after = keys[at - 1 : at + 2]
@@ -75,9 +70,9 @@ class WordGraph:
 
     def _match(self, sentence: int, before: Key, key: Key, after: Key) -> int | None:
         """The free node that shares the most context with a token, and then the most frequent."""
-        mark, stop = not is_word(key[0]), key[0] in _STOP_WORDS
+        mark, stop = not is_word(key[0]), key[0] in STOP_WORDS
         # "Of the" is everywhere, so one stop word is no evidence for another.
-        left_counts, right_counts = (not (stop and side[0] in _STOP_WORDS) for side in (before, after))
+        left_counts, right_counts = (not (stop and side[0] in STOP_WORDS) for side in (before, after))
         best, best_rank = None, (0, 0)
         for index in self._nodes_of.get(key, ()):
             node = self.nodes[index]

@@ -1,39 +1,31 @@
-"""How the corpus writes: which word follows which, which way each leans, and how it is capitalised."""
+"""How the corpus writes: which word follows which, and how each is capitalised."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from math import log
 from statistics import fmean
 
-from toplabel_torch.labelers.fused.polarity import leanings
+from toplabel_torch.english.tokens import split
 
-_TOKEN = re.compile(r"\w+(?=n't)|n't|'\w+|\w+(?:[-.,]\w+)*|[,.!;]")
-_CLITICS = ("n't", "'", ",")
 BIGRAM_SHARE = 0.7
 
 
-def tokens(text: str) -> list[str]:
-    return _TOKEN.findall(text.replace("’", "'"))
-
-
 class Usage:
+    """Its methods take norms."""
+
     def __init__(self, texts: Iterable[str]) -> None:
         self.words: Counter[str] = Counter()
         self.pairs: Counter[tuple[str, str]] = Counter()
-        conjoined: list[tuple[str, str]] = []
         written: Counter[str] = Counter()
-        for found in map(tokens, texts):
-            lower = [".", *map(str.lower, found)]
-            self.words.update(lower)
-            self.pairs.update(pairwise(lower))
-            conjoined += [(lower[at - 1], lower[at + 1]) for at in range(len(found)) if lower[at] == "and"]
-            written.update(found[1:])  # A first word's capital says nothing.
-        self.leanings = leanings(conjoined)
+        for tokens in map(split, texts):
+            norms = [".", *(token.norm for token in tokens)]
+            self.words.update(norms)
+            self.pairs.update(pairwise(norms))
+            written.update(token.text for token in tokens[1:])  # A first word's capital says nothing.
         self.total = self.words.total()
         self.spelling = {word.lower(): word for word, count in written.items() if count > 2 * written[word.lower()]}
-        self.spelling["i"] = "I"
+        self.spelling |= {"i": "I", "not": "not"}
 
     def fluency(self, words: Sequence[str]) -> float:
         """The mean log probability of a word under an interpolated bigram model."""
@@ -49,6 +41,7 @@ class Usage:
         return any(self.pairs[before, word] for before in ("is", "are", "was", "were", "very"))
 
     def write(self, words: Sequence[str]) -> str:
-        """Lower-case tokens as a sentence, with its capitals, contractions and full stop."""
-        text = "".join(" " * (not word.startswith(_CLITICS)) + self.spelling.get(word, word) for word in words).lstrip()
+        """As a sentence, with its capitals and full stop."""
+        text = " ".join(self.spelling.get(word, word) for word in words)
+        text = text.replace(" ,", ",").replace(" 's", "'s").replace("can not", "cannot")
         return f"{text[0].upper()}{text[1:]}."

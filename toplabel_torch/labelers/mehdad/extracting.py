@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from toplabel_torch.english.chunking import chunks
+from toplabel_torch.labelers.chunking import chunks
 from toplabel_torch.labelers.mehdad.candidates import MAX_WORDS, Candidates, candidates, features
 from toplabel_torch.labelers.mehdad.keyphrase_filter import filter_for
 from toplabel_torch.labelers.mehdad.passages import Passage, Phrase, cut, distinct, passages

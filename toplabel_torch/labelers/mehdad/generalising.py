@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations, product
 
-from toplabel_torch.corpus.conversation import is_common_word
-from toplabel_torch.english.tagging import Word
-from toplabel_torch.labelers.mehdad.passages import Phrase, distinct, says_something, stem
+from toplabel_torch.english.words import Word
+from toplabel_torch.english.stems import stem
+from toplabel_torch.english.tagger import is_known
+from toplabel_torch.labelers.mehdad.passages import Phrase, distinct, says_something
 from toplabel_torch.resources.wordnet import Sense, lemma, part_of_speech, senses
 
 MAX_EDGES = 2
@@ -56,15 +57,15 @@ def inflect(base: str, tag: str) -> str | None:
     else:
         root = re.sub(r"(?<=[^aeiou])y$", "i", base) if ending == "ed" else base
         forms = [base + base[-1] + ending, root.removesuffix("e") + ending, root + ending]
-    return next(filter(is_common_word, forms), None)
+    return next(filter(is_known, forms), None)
 
 
 def _own_words(phrase: Phrase, other: Phrase) -> list[Word]:
-    return [word for word in phrase.words if says_something(word) and stem(word.text) not in other.content]
+    return [word for word in phrase.words if says_something(word) and stem(word.norm) not in other.content]
 
 
 def _key(word: Word) -> tuple[str, str]:
-    return stem(word.text), word.tag[:2]
+    return stem(word.norm), word.tag[:2]
 
 
 def _sense(word: Word) -> Sense | None:
@@ -72,7 +73,7 @@ def _sense(word: Word) -> Sense | None:
     pos = part_of_speech(word.tag)
     if pos not in _MIN_DEPTH or word.tag.startswith("NNP"):
         return None
-    sense = next(iter(senses(word.text.lower(), pos)), None)
+    sense = next(iter(senses(word.norm, pos)), None)
     return sense if sense and sense.lemmas[0].islower() else None
 
 
@@ -84,8 +85,8 @@ def _reworded(phrase: Phrase, parents: dict[tuple[str, str], str]) -> Phrase:
     words = list(phrase.words)
     for at, word in enumerate(phrase.words):
         form = inflect(parents[_key(word)], word.tag) if _key(word) in parents else None
-        if form and stem(form) not in {stem(other.text) for other in words}:
-            words[at] = word._replace(text=form)
+        if form and stem(form) not in {stem(other.norm) for other in words}:
+            words[at] = word._replace(text=form, norm=form)
             if at and words[at - 1].text in ("a", "an"):
                 words[at - 1] = words[at - 1]._replace(text="an" if form[0] in "aeiou" else "a")
     return replace(phrase, words=tuple(words))

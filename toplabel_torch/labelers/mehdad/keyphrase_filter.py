@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from toplabel_torch.english.words import read_all
 from toplabel_torch.errors import InputError
 from toplabel_torch.labelers.mehdad.candidates import FEATURES, MAX_WORDS, candidates, features
 from toplabel_torch.labelers.mehdad.passages import passage
@@ -67,8 +68,8 @@ def train_file(data: Path, output: Path, settings: Settings) -> None:
             continue
         if (keyphrases := to_strings(record["keyphrases"])) is None:
             raise InputError(f"{data}: row {number} needs a list of keyphrases.")
-        documents.append([passage(line) for line in str(record["text"] or "").splitlines()])
-        answers.append({passage(keyphrase).stems for keyphrase in keyphrases})
+        documents.append([*map(passage, read_all(str(record["text"] or "").splitlines()).texts)])
+        answers.append({passage(words).stems for words in read_all(keyphrases).texts})
     pools = [candidates(document) for document in documents]
     is_key = np.array([stems in keys for pool, keys in zip(pools, answers, strict=True) for stems in pool], bool)
     if is_key.all() or not is_key.any():

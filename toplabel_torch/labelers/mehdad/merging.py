@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from toplabel_torch.english.tagging import Word
-from toplabel_torch.labelers.mehdad.passages import Phrase, Words, distinct, says_something, stem
+from toplabel_torch.english.words import Word, Words
+from toplabel_torch.english.stems import stem
+from toplabel_torch.labelers.mehdad.passages import Phrase, distinct, says_something
 
 MAX_WORDS = 7  # The longest of the paper's examples. With no limit, a cluster's phrases merge into one.
-_AND = (Word("and", "CC", True),)
+_AND = (Word.of("and", "CC"),)
 
 
 def merge_all(phrases: Sequence[Phrase]) -> list[Phrase]:
@@ -27,7 +28,7 @@ def merge(left: Phrase, right: Phrase) -> Phrase | None:
         return None
     for pattern in (one_inside_other, same_start, same_end, chain, reverse_chain, same_middle):
         if words := pattern(left.words, right.words):
-            content = [stem(word.text) for word in words if says_something(word)]
+            content = [stem(word.norm) for word in words if says_something(word)]
             # A second "and" leaves unclear what joins what, except in pattern 5.
             clear = pattern is same_middle or sum(word.tag == "CC" for word in words) < 2
             if clear and len(words) <= MAX_WORDS and len(content) == len(set(content)):
@@ -82,5 +83,5 @@ def _parallel(one: Words, other: Words) -> bool:
 
 def _shared(one: Words, other: Words) -> bool:
     """The same stems in the same parts of speech, with a noun, verb or adjective among them."""
-    same = [(stem(word.text), word.tag[:2]) for word in one] == [(stem(word.text), word.tag[:2]) for word in other]
+    same = [(stem(word.norm), word.tag[:2]) for word in one] == [(stem(word.norm), word.tag[:2]) for word in other]
     return same and any(says_something(word) and word.tag[0] in "NVJ" for word in one)

@@ -21,5 +21,5 @@ def related_pairs(pool: Sequence[Phrase]) -> list[tuple[str, str]]:
 
 def _concepts(phrase: Phrase, steps_up: int) -> set[Sense]:
     words = filter(says_something, phrase.words)
-    named = {sense for word in words for sense in senses(word.text.lower(), part_of_speech(word.tag))[:1]}
+    named = {sense for word in words for sense in senses(word.norm, part_of_speech(word.tag))[:1]}
     return {above for sense in named for above, steps in sense.ancestors.items() if steps <= steps_up}

@@ -1,28 +1,30 @@
 """The `phrase` label: extraction, entailment and aggregation (Mehdad et al. 2013), with the result ranked."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import compress
 
 import numpy as np
 
+from toplabel_torch.english.lexicon import lexicon_for
+from toplabel_torch.english.polarity import VERDICTS, polarity
+from toplabel_torch.english.similarity import text_vectors
+from toplabel_torch.english.stems import stem
 from toplabel_torch.entailment import classifier_for
-from toplabel_torch.labelers.fused.polarity import VERDICTS
 from toplabel_torch.labelers.mehdad.merging import merge
-from toplabel_torch.labelers.mehdad.passages import Phrase, stem
+from toplabel_torch.labelers.mehdad.passages import Phrase
 from toplabel_torch.labelers.mehdad.related import Entails, related_pairs
-from toplabel_torch.labelers.phrase.opinions import opinions, opposed
+from toplabel_torch.labelers.phrase.opinions import opinions
 from toplabel_torch.labelers.phrase.subjects import subjects
+from toplabel_torch.labelers.quoting import LABELS
+from toplabel_torch.labelers.repeats import repetition
 from toplabel_torch.records import Cluster, Label, Topic
 from toplabel_torch.resources import wordnet
-from toplabel_torch.resources.vectors import unit, word_vectors
 from toplabel_torch.settings import Settings
 
-LABELS = 5
 SPOKEN = 0.1  # The share of turn-like sentences above which a cluster is taken for a conversation.
-SAME_POINT = 0.5  # The cosine above which a phrase starts to repeat another cluster's label.
-REPEAT_COST = 8.0
+REPEAT_COST = 4.0
 PARTNER_GAP = 1.2  # How far a phrase may score below the first and still join it.
 SYNONYMS = 0.4  # The cosine above which two words would say the same thing twice.
 
@@ -37,8 +39,9 @@ _TURN_LIKE = re.compile(
 
 def phrase(clusters: Sequence[Cluster], settings: Settings) -> list[list[Label]]:
     """Up to five phrases for each cluster. The first is the one to show."""
-    shortlists = _set_apart([[] if _is_conversation(cluster) else opinions(cluster) for cluster in clusters])
-    shortlists = [*map(_with_partner, shortlists)]
+    lexicon = lexicon_for(settings)
+    shortlists = _set_apart([[] if _is_conversation(cluster) else opinions(cluster, lexicon) for cluster in clusters])
+    shortlists = [_with_partner(shortlist, lexicon) for shortlist in shortlists]
     opinionless = [place for place, shortlist in enumerate(shortlists) if not shortlist]
     for place, shortlist in zip(opinionless, subjects([clusters[place] for place in opinionless]), strict=True):
         shortlists[place] = shortlist
@@ -57,28 +60,26 @@ def _is_conversation(cluster: Cluster) -> bool:
 def _set_apart(shortlists: list[list[Phrase]]) -> list[list[Phrase]]:
     """The cluster with the best-supported phrase chooses first, and the others pay for resembling its choice."""
     result = [*shortlists]
-    taken: list[np.ndarray] = []
+    taken: list[str] = []
     filled = (place for place, shortlist in enumerate(shortlists) if shortlist)
     for place in sorted(filled, key=lambda place: -shortlists[place][0].score):
         shortlist = shortlists[place]
-        vectors = unit(word_vectors([candidate.text for candidate in shortlist]))
-        scores = np.array([candidate.score for candidate in shortlist])
-        if taken:
-            scores -= REPEAT_COST * np.maximum((vectors @ np.stack(taken).T).max(1) - SAME_POINT, 0)
+        costs = REPEAT_COST * repetition([candidate.text for candidate in shortlist], taken)
+        scores = np.array([candidate.score for candidate in shortlist]) - costs
         order = np.argsort(-scores, kind="stable")
-        taken.append(vectors[order[0]])
+        taken.append(shortlist[order[0]].text)
         result[place] = [replace(shortlist[i], score=float(scores[i])) for i in order]
     return result
 
 
-def _with_partner(shortlist: list[Phrase]) -> list[Phrase]:
+def _with_partner(shortlist: list[Phrase], lexicon: Mapping[str, float]) -> list[Phrase]:
     """The first opinion, merged with one about as well backed that adds to it: "friendly and helpful staff"."""
-    merged = (merge(shortlist[0], other) for other in shortlist[1:LABELS] if _adds(shortlist[0], other))
+    merged = (merge(shortlist[0], other) for other in shortlist[1:LABELS] if _adds(shortlist[0], other, lexicon))
     both = next(filter(None, merged), None)
     return [both, *shortlist[1:]] if both else shortlist
 
 
-def _adds(first: Phrase, other: Phrase) -> bool:
+def _adds(first: Phrase, other: Phrase, lexicon: Mapping[str, float]) -> bool:
     """Whether they differ in one adjective or infinitive, and those neither repeat nor contradict each other."""
     if len(first.words) != len(other.words) or len(other.sources) < 2 or first.score - other.score > PARTNER_GAP:
         return False
@@ -87,11 +88,12 @@ def _adds(first: Phrase, other: Phrase) -> bool:
         return False
     [at] = differing
     texts = [first.words[at].text, other.words[at].text]
-    vectors = unit(word_vectors(texts))
+    vectors = text_vectors(texts)
+    opposed = polarity([first.words[at]], lexicon) * polarity([other.words[at]], lexicon) < 0
     senses = [
         {near for sense in wordnet.senses(text, "a")[:2] for near in (sense, *sense.similar_tos)} for text in texts
     ]
-    clash = opposed(*texts) or vectors[0] @ vectors[1] > SYNONYMS or senses[0] & senses[1]
+    clash = opposed or vectors[0] @ vectors[1] > SYNONYMS or senses[0] & senses[1]
     return (first.words[at].tag == "JJ" or "to" in first.stems[:at]) and VERDICTS.isdisjoint(texts) and not clash
 
 
