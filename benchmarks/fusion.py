@@ -19,7 +19,7 @@ import pyarrow as pa
 
 from toplabel_torch import label_clusters, r_f1
 from toplabel_torch.corpus.splitting import split_sentences
-from toplabel_torch.labelers.fused.usage import tokens
+from toplabel_torch.english.tokens import is_word, norms
 from toplabel_torch.records import Label
 
 METHODS = ("sentence", "pathgraph", "keyphrase", "fused")
@@ -30,7 +30,7 @@ REVIEWS = 12_000
 
 
 def words(text: str) -> list[str]:
-    return [token for token in tokens(text.lower()) if any(map(str.isalnum, token))]
+    return [*filter(is_word, norms(text))]
 
 
 def kind(label: Label, sentences: Sequence[str]) -> str:

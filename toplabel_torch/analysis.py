@@ -10,13 +10,13 @@ from typing import Any
 from toplabel_torch import __version__
 from toplabel_torch.corpus.corpus import Corpus
 from toplabel_torch.corpus.triage import Status
+from toplabel_torch.english.lexicon import lexicon_for
 from toplabel_torch.errors import InputError, SettingsError
 from toplabel_torch.jst.checkpoint import Checkpoint
 from toplabel_torch.jst.kernels import Backend, choose_backend
 from toplabel_torch.jst.process_group import ALONE, ProcessGroup, joined
 from toplabel_torch.labelers import check_methods
 from toplabel_torch.models import paper
-from toplabel_torch.models.external import lexicon_for
 from toplabel_torch.models.inference import Inference
 from toplabel_torch.models.opinions import fitting as opinions
 from toplabel_torch.pipeline.intake import prepare_share, take_in

@@ -15,7 +15,8 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from toplabel_torch.labelers.phrase.salience import FEATURES, WEIGHTS, Talk, all_features, read_turn
+from toplabel_torch.english.words import read
+from toplabel_torch.labelers.phrase.salience import FEATURES, WEIGHTS, Talk, all_features, term_of
 from toplabel_torch.pipeline.clusters import read_clusters
 from toplabel_torch.reading.records import read_records
 
@@ -35,7 +36,7 @@ def examples(talks: Sequence[Talk], references: Sequence[str]) -> list[tuple[np.
     """Each talk's features, and the share of its label that each of its terms makes up."""
     found = []
     for talk, rows, reference in zip(talks, all_features(talks), references, strict=True):
-        wanted = {term[:STEM_LETTERS] for term in read_turn(0, reference).terms if term} - {"discus"}
+        wanted = {term[:STEM_LETTERS] for term in map(term_of, read(reference)) if term} - {"discus"}
         hits = np.array([term[:STEM_LETTERS] in wanted for term in talk.counts])
         if hits.any():
             found.append((rows, hits / len(wanted)))

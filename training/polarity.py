@@ -18,10 +18,9 @@ from scipy.special import expit
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from toplabel_torch.english.lexicon import default_lexicon
-from toplabel_torch.english.negation import moods
 from toplabel_torch.english.tokens import tokenize
 from toplabel_torch.jst.documents import Documents
-from toplabel_torch.models.judge import WEIGHTS, PolarityNetwork, word_features
+from toplabel_torch.models.judge import WEIGHTS, PolarityNetwork, contexts, word_features
 from toplabel_torch.reading import read_lexicon
 
 EPOCHS, BATCH = 12, 256
@@ -55,7 +54,7 @@ def train(table: pd.DataFrame) -> PolarityNetwork:
     torch.manual_seed(0)
     tokens = tokenize(pa.array(table["text"]))
     texts = Documents(torch.from_numpy(tokens.ids), torch.from_numpy(tokens.offsets))
-    features, mood = word_features(tokens.words, default_lexicon()), torch.from_numpy(moods(tokens))
+    features, mood = word_features(tokens.words, default_lexicon()), torch.from_numpy(contexts(tokens))
     targets, weights = (
         torch.tensor(table[[f"praise{end}", f"opinion{end}"]].to_numpy("float32")) for end in ("", "_weight")
     )

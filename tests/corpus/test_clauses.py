@@ -3,8 +3,6 @@ import pyarrow as pa
 import pytest
 
 from toplabel_torch.corpus.clauses import split_clauses
-from toplabel_torch.english.negation import with_negations
-from toplabel_torch.english.tokens import tokenize
 
 
 @pytest.mark.parametrize(
@@ -21,10 +19,3 @@ from toplabel_torch.english.tokens import tokenize
 def test_a_sentence_is_cut_only_where_it_turns(marked):
     rows, clauses = split_clauses(np.array([7]), pa.array([marked.replace("|", " ")]))
     assert (clauses.to_pylist(), set(rows)) == (marked.split("|"), {7})
-
-
-def test_negation_reaches_the_word_that_matters_and_stops_there():
-    tokens = with_negations(
-        tokenize(pa.array(["It doesn't seem very sturdy or safe", "No, good", "It is not", "fine"]))
-    )
-    assert [word for i in tokens.ids if (word := tokens.words[i]).startswith("not ")] == ["not sturdy"]

@@ -22,6 +22,6 @@ def test_every_entry_is_spelled_as_the_tokenizer_spells_it():
 
 
 def test_only_function_words_are_stop_words():
-    assert {"not", "never", "without", "didn't"} <= NEGATORS <= STOP_WORDS
+    assert {"not", "never", "without"} <= NEGATORS <= STOP_WORDS
     assert all(map(is_content, ["well", "back", "top", "fire", "system", "thin", "empty", "full", "mp3"]))
-    assert not any(map(is_content, ["the", "it's", "x", "42", "!", "👍"]))
+    assert not any(map(is_content, ["the", "'s", "x", "42", "!", "👍"]))

@@ -1,5 +1,3 @@
-from itertools import pairwise
-
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -9,27 +7,24 @@ from hypothesis import strategies as st
 from toplabel_torch import batching
 from toplabel_torch.corpus.cleaning import clean
 from toplabel_torch.corpus.splitting import split_sentences
-from toplabel_torch.english.tokens import tokenize
+from toplabel_torch.english.tokens import norms, tokenize
 
 
 def spelled(texts):
-    tokens = tokenize(pa.array(texts, pa.string()))
-    return [[tokens.words[i] for i in tokens.ids[start:end]] for start, end in pairwise(tokens.offsets)]
+    return [*tokenize(pa.array(texts, pa.string()))]
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("It's NOT the 'best'.", "it's not the best"),
-        ("dont Didnt cant don’t", "don't didn't can't don't"),
-        ("Café naïve well-made lid/handle", "café naïve well made lid handle"),
-        (
-            "good - but (loud); why?! slow--very, sad—yes:",
-            "good - but ( loud ) ; why ? ! slow - very , sad - yes :",
-        ),
-        ("$1,200 for 3.5qt at 10:30, 2nd", "1,200 for 3.5qt at 10:30 , 2nd"),
+        ("It's NOT the 'best'.", "it 's not the ' best ' ."),
+        ("dont Didnt cant won’t ain't cannot did'nt", "do not did not can not will not is not can not did not"),
+        ("it 's bad , do n't , Im sure they've", "it 's bad , do not , i am sure they have"),
+        ("Café naïve well-made lid/handle", "café naïve well-made lid / handle"),
+        ("good - but (loud); why?! slow--very, sad—yes...", "good - but ( loud ) ; why ? slow - very , sad - yes ..."),
+        ("$1,200 for 3.5qt at 10:30, 2nd", "$ 1,200 for 3.5qt at 10:30 , 2nd"),
         ("love😀😀it 👍🏽 ❤️ 👩\u200d🍳", "love 😀 😀 it 👍 ❤ 👩\u200d🍳"),
-        ("... * ", ""),
+        ("want ant front", "want ant front"),
     ],
 )
 def test_text_has_these_tokens(text, expected):
@@ -58,5 +53,5 @@ def test_chunking_changes_nothing(monkeypatch):
 
 @settings(derandomize=True, deadline=None, max_examples=30)
 @given(st.lists(st.none() | st.text(), max_size=6))
-def test_each_row_is_tokenized_alone_and_in_order(texts):
-    assert spelled(texts) == [spelled([text])[0] for text in texts]
+def test_a_column_has_the_tokens_of_its_texts(texts):
+    assert spelled(texts) == [norms(text or "") for text in texts]

@@ -1,7 +1,7 @@
 import networkx as nx
 import pytest
 
-from toplabel_torch.english.tagging import Word
+from toplabel_torch.english.words import Word, read
 from toplabel_torch.labelers.mehdad.candidates import candidates
 from toplabel_torch.labelers.mehdad.generalising import common_parent, generalise, inflect
 from toplabel_torch.labelers.mehdad.merging import merge, merge_all
@@ -13,7 +13,7 @@ from toplabel_torch.labelers.mehdad.related import related_pairs
 def phrase(tagged, source=0):
     """From "loud/JJ fan". A word with no tag is a noun."""
     parts = (token.partition("/") for token in tagged.split())
-    return Phrase(tuple(Word(text, tag or "NN", True) for text, _, tag in parts), (source,))
+    return Phrase(tuple(Word.of(text, tag or "NN") for text, _, tag in parts), (source,))
 
 
 def texts(phrases):
@@ -21,16 +21,16 @@ def texts(phrases):
 
 
 def test_candidates_have_content_at_both_ends_and_cross_no_mark():
-    found = candidates([passage("The lid of the pot, sadly")])
+    found = candidates([passage(read("The lid of the pot, sadly"))])
     assert set(found) == {("lid",), ("pot",), ("lid", "of", "the", "pot"), ("sad",)}
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
-    [("It doesn't work", "doesn't work"), ("It is not very loud", "not very loud"), ("No, loud", "loud")],
+    [("It doesn't work", "not work"), ("It is not very loud", "not very loud"), ("No, loud", "loud")],
 )
 def test_a_phrase_reaches_back_to_its_negator(text, expected):
-    source = passage(text)
+    source = passage(read(text))
     assert cut(source, len(source.words) - 1, len(source.words)).text == expected
 
 

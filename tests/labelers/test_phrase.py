@@ -4,9 +4,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from toplabel_torch.labelers.phrase import choosing as ranked
+from toplabel_torch.english.statements import statements
+from toplabel_torch.english.words import join
+from toplabel_torch.labelers.phrase import choosing
 from toplabel_torch.labelers.phrase.choosing import phrase
-from toplabel_torch.labelers.phrase.patterns import opinions_in
+from toplabel_torch.labelers.phrase.wording import wordings
 from toplabel_torch.records import Cluster, Sentence, Topic
 from toplabel_torch.settings import load_settings
 
@@ -33,7 +35,7 @@ def firsts(*clusters):
 
 
 def said(sentence):
-    return {" ".join(opinion.words) for opinion in opinions_in(sentence)}
+    return {join(words) for statement in statements([sentence])[0] for words in wordings(statement)}
 
 
 @pytest.mark.parametrize(
@@ -44,6 +46,7 @@ def said(sentence):
         ("It is really not worth the money!", "not worth the money"),
         ("So easy to clean.", "easy to clean"),
         ("It doesnt work.", "does not work"),
+        ("The battery does not last.", "battery does not last"),
         ("The buttons are too small.", "buttons too small"),
     ],
 )
@@ -96,7 +99,7 @@ def test_what_the_first_label_entails_leaves_the_list(monkeypatch):
     cluster = topic("negative", ["The room was filthy."] * 9 + ["The room was dirty.", "The fan was noisy."])
     for verdict, expected in ((False, True), (True, False)):
         classifier = SimpleNamespace(entails=lambda pairs, verdict=verdict: [verdict] * len(pairs))
-        monkeypatch.setattr(ranked, "classifier_for", lambda _, classifier=classifier: classifier)
+        monkeypatch.setattr(choosing, "classifier_for", lambda _, classifier=classifier: classifier)
         texts = [label.text for label in phrase([cluster], SETTINGS)[0]]
         assert ("dirty room" in texts) == expected
         assert "noisy fan" in texts

@@ -5,7 +5,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from toplabel_torch.english.tagging import Word, tag
+from toplabel_torch.english.words import Word, read
 from toplabel_torch.labelers.barawi.keyphrase import keyphrase, keyphrase_scores, path_score, text_rank
 from toplabel_torch.labelers.barawi.pathgraph import mean_weight, pathgraph
 from toplabel_torch.labelers.barawi.paths import SENTENCES, Path, is_valid, related_sentences, valid_paths
@@ -27,7 +27,7 @@ def keys(text):
 
 
 def graph_of(*texts):
-    return WordGraph([Word(*key, True) for key in keys(text)] for text in texts)
+    return WordGraph([Word.of(*key) for key in keys(text)] for text in texts)
 
 
 def nodes_of(graph, text):
@@ -41,12 +41,12 @@ def topic_of(texts, words=("easy",)):
 
 
 def test_the_papers_four_sentences_give_its_graph():
-    graph = WordGraph(map(tag, PAPER))
+    graph = WordGraph(map(read, PAPER))
     assert (len(graph.nodes), len(graph.edges)) == (24, 29)
 
 
 def test_edge_weights_count_words_that_are_not_adjacent():
-    graph = WordGraph(map(tag, PAPER))
+    graph = WordGraph(map(read, PAPER))
     [easy], [to], [set_], [up] = (nodes_of(graph, text) for text in ("easy", "to", "set", "up"))
     assert graph.weight(easy, to) == pytest.approx((4 + 2) / (1 + 1) / (4 * 2))
     assert graph.weight(set_, up) == pytest.approx((3 + 3) / (1 + 1 + 1) / (3 * 3))
@@ -64,7 +64,7 @@ def test_an_ambiguous_word_goes_by_context_and_then_by_frequency():
 
 
 def test_paths_are_those_that_a_full_search_finds():
-    graph = WordGraph(map(tag, PAPER))
+    graph = WordGraph(map(read, PAPER))
     expected = {}
     for route in nx.all_simple_paths(nx.DiGraph([*graph.edges]), START, END):
         texts = [graph.nodes[node].key[0] for node in route[1:-1]]

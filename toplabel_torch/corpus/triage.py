@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from toplabel_torch.batching import spans
 from toplabel_torch.corpus.languages import ENGLISH, foreignness, words_in_other_script
 from toplabel_torch.english.stopwords import is_content
-from toplabel_torch.english.tokens import PUNCTUATION, Tokens
+from toplabel_torch.english.tokens import Tokens, is_word
 
 _CHUNK_TOKENS = 1 << 20
 
@@ -67,7 +67,7 @@ def _first_copies(tokens: Tokens) -> np.ndarray:
     """The first row with the same words in the same order. Digests keep the table small."""
     spellings: dict[str, int] = {}
     keys = np.array(
-        [-1 if w in PUNCTUATION else spellings.setdefault(w.replace("'", ""), i) for i, w in enumerate(tokens.words)],
+        [-1 if not is_word(w) else spellings.setdefault(w.replace("'", ""), i) for i, w in enumerate(tokens.words)],
         np.int32,
     )
     first: dict[bytes, int] = {}

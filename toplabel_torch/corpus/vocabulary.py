@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 import torch
 from scipy.sparse import csr_array
-from Stemmer import Stemmer
 from torch import Tensor
 
 from toplabel_torch.batching import spans
 from toplabel_torch.corpus.corpus import Corpus
+from toplabel_torch.english.stems import stem
 from toplabel_torch.english.stopwords import is_content
 from toplabel_torch.english.tokens import Tokens
 from toplabel_torch.jst.documents import Documents
@@ -39,7 +39,7 @@ class Vocabulary:
         forms = forms[(forms["n"] > 0) & np.array([*map(is_content, tokens.words)], bool)]
         forms = forms.sort_values("n", ascending=False, kind="stable")
         words = forms["word"].tolist()
-        stems, signs = Stemmer("english", 0).stemWords(words), np.sign([lexicon.get(word, 0) for word in words])
+        stems, signs = [*map(stem, words)], np.sign([lexicon.get(word, 0) for word in words])
         families = forms.groupby([np.array(stems, object), signs])
         forms = forms.assign(shown=families["word"].transform("first"), n=families["n"].transform("sum"))
         forms = forms[forms["n"] >= min(min_count, 1 + families["n"].sum().sum() // TOKENS_A_MIN_COUNT)]

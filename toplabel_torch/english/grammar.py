@@ -11,7 +11,7 @@ from toplabel_torch.english.word_classes import SYMBOLS
 _RULES = """
 noun         = <NN|NNS>
 adverb       = <RB|DEGREE|TOO|ALSO>
-determiner   = <PDT>? <DT|A|THIS|PRP$>
+determiner   = <PDT>? <DT|A|THIS|PRP$> <SOME>? | <DEGREE|TOO>? <SOME>
 finite       = <BE|HAVE|DO|MD|VBZ|VBP|VBD>
 adjective    = <DEGREE|TOO>* <JJ|JJR|JJS>                                   # very noisy
 adjectives   = adjective (<,>? <AND>? adjective){0,3}                       # big, clean and bright
@@ -25,28 +25,30 @@ infinitive   = <TO> <VB|BEEN|HAVE|DO> (<RP> | <AND> <VB>)? object?          # to
 
 subject      = noun_phrase (<IN|OF> noun_phrase (<AND> noun_phrase)?){0,2} | pronoun
 copula       = <BE> | (<HAVE|MD> adverb? <BEEN>)
-quality      = <NOT>? adverb{0,3} (
+denial       = adverb? <NOT>                                                # really not
+quality      = denial? adverb{0,3} (
                    <JJR|RBR> <JJ>? (<THAN> object)?                         # smaller than a coin
                  | <WORTH> (object | <VBG>)                                 # worth the money
+                 | <VBN> object | <VBG> complements                         # charged a fee, not working
                  | (<A> noun)? <JJ|JJS|VBN> (?! noun) <RP>? infinitive?     # easy to clean, a bit small, well made
                )
-identity     = <NOT>? adverb? (<A> | <DT> (?= adjective)) modifiers compound (<OF> object)?+    # a waste of money
+identity     = denial? adverb? (<A> | <DT> (?= adjective)) modifiers compound (<OF> object)?+    # a waste of money
 absence      = <NO> modifiers compound                                      # no hot water
-verb_group   = <NOT>? adverb? (
-                   <DO|MD> <NOT>? adverb? <VB|VBP|HAVE|DO>                  # does not work
-                 | <HAVE> <NOT>? adverb? <VBN>                              # has never leaked
+verb_group   = denial? adverb? (
+                   <DO|MD> denial? adverb? <VB|VBP|HAVE|DO>                  # does not work
+                 | <HAVE> denial? adverb? <VBN|HAVE>                           # has never leaked
                  | <VBZ|VBP|VBD|HAVE>
                )
 complements  = <RP|VBG>? object? <RP>? (adverb{0,2} <JJ|JJR|RB|RBR> (?! noun))? infinitive?
 action       = verb_group complements                                       # stopped working, makes good coffee
 adjuncts     = prepositional{0,3}
 
-opening      = ^ | (?<= <,|.|:|(|AND|BUT|SINCE>)
+opening      = ^ | (?<= <,|.|:|(|AND|BUT|SINCE|UH>)
 closing      = <ALSO|TOO>? (<,|.|:|)|AND|BUT|SINCE|SYM> | <DEGREE> (pronoun | determiner) | $)
 """
 _DEFINITION = re.compile(r"^(\w+) *=(.*(?:\n .*)*)", re.MULTILINE)
-_NOTATION = re.compile(r"\(\?(?:P<\w+>|<?[=!]|>)|<(?P<classes>[^>]+)>|(?P<rule>[a-z_]+)|(?P<group>\()|\s+")
-RULES = dict(_DEFINITION.findall(re.sub("#.*", "", _RULES)))
+_NOTATION = re.compile(r"#.*|\(\?(?:P<\w+>|<?[=!]|>)|<(?P<classes>[^>]+)>|(?P<rule>[a-z_]+)|(?P<group>\()|\s+")
+RULES = dict(_DEFINITION.findall(_RULES))
 
 
 @cache
@@ -61,6 +63,6 @@ def _expanded(expression: str) -> str:
             return f"[{''.join(SYMBOLS[name] for name in part['classes'].split('|'))}]"
         if part["rule"]:
             return f"(?:{_expanded(RULES[part['rule']])})"
-        return "(?:" if part["group"] else part[0].strip()
+        return "(?:" if part["group"] else part[0].partition("#")[0].strip()
 
     return _NOTATION.sub(regex, expression)

@@ -47,10 +47,10 @@ _ENDING = "(?P<adjuncts> adjuncts) (?P<complete> (?= closing))?"
 _DESCRIPTION = "(?P<quality> quality) | (?P<identity> identity)"
 _PREDICATE = pattern(f"<ALSO>? ((?P<copula> copula) <ALSO>? ({_DESCRIPTION}) | (?P<action> action)) {_ENDING}")
 _NEXT_DESCRIPTION = pattern(f"<ALSO>? ({_DESCRIPTION}) {_ENDING}")
-_FRAGMENT = pattern(f"({_DESCRIPTION} | (?P<action> action | <VBN|VB|VBG> complements)) {_ENDING}")
+_FRAGMENT = pattern(f"(?! adjectives noun | <VBG>) ((?P<action> action | <VB> complements) | {_DESCRIPTION}) {_ENDING}")
 # A subject does not start inside a phrase. Where a clause opens without one, the empty alternative matches.
 _CLAUSE = pattern(
-    """(?<! <IN|OF|TO|DT|A|THIS|NO|PRP$|JJ|NN|NNS|POS|CD>)
+    """(?<! <BE|IN|OF|TO|DT|A|THIS|SOME|NO|PRP$|JJ|NN|NNS|POS|CD>)
        (?P<first> subject) (<AND> (?P<second> noun_phrase))? (?= adverb* <NOT>? finite)
        | opening"""
 )

@@ -35,7 +35,9 @@ def statements(texts: Iterable[str]) -> list[list[Statement]]:
     """Each text's statements, in reading order."""
     tokens, tags, words = read_all(texts)
     found: list[list[Statement]] = [[] for _ in words]
-    for text, form, *spans, complete, negated, mood in zip(*(column.tolist() for column in parse(tokens, tags)), strict=True):
+    for text, form, *spans, complete, negated, mood in zip(
+        *(column.tolist() for column in parse(tokens, tags)), strict=True
+    ):
         own, first = words[text], int(tokens.offsets[text])
         subject, copula, predicate, adjuncts = (own[start - first : end - first] for start, end in spans)
         before, after = own[: min(start for start, _ in spans) - first], own[spans[-1][1] - first :]

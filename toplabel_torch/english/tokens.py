@@ -145,7 +145,10 @@ def _parts(token: str) -> list[tuple[str, str]]:
         return [(token, norm)]
     head, ending = filter(None, contraction.groups())
     full = _full_ending(ending)
-    return [(token[: -len(ending)], _FULL_VERBS.get(head, head) if full == "not" else head), (token[-len(ending) :], full)]
+    return [
+        (token[: -len(ending)], _FULL_VERBS.get(head, head) if full == "not" else head),
+        (token[-len(ending) :], full),
+    ]
 
 
 def _full_ending(ending: str) -> str:

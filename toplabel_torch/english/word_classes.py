@@ -20,6 +20,7 @@ _FUNCTION_WORDS = {
     "NOT": "not never hardly barely rarely scarcely",
     "NO": "no",
     "A": "a an",
+    "SOME": "few fewer less/JJR many more/JJR most/JJS much/JJ other own same several such",
     "THIS": "this these those that/DT",
     "DEGREE": "absolutely always completely extremely fairly highly incredibly pretty/RB quite rather really so super "
     "that/RB totally truly very way/RB",

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from functools import cache
 
-from toplabel_torch.entailment.terms import Phrase, stem
+from toplabel_torch.english.stems import stem
+from toplabel_torch.entailment.terms import Phrase
 from toplabel_torch.resources.wordnet import Sense
 
 HYPERNYM_EDGES = 3

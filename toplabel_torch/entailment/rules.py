@@ -5,13 +5,14 @@ from nearly anything, and that "good" entails "not good". Keyphrases are short, 
 """
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from toplabel_torch.english.lexicon import default_lexicon
-from toplabel_torch.english.stopwords import NEGATORS, word_set
+from toplabel_torch.english.polarity import polarity, sign
+from toplabel_torch.english.stopwords import word_set
 from toplabel_torch.entailment.alignment import nearest_cosines
 from toplabel_torch.entailment.features import Pair
 from toplabel_torch.entailment.relations import neighbours, related
@@ -19,11 +20,9 @@ from toplabel_torch.entailment.terms import CACHED_PHRASES, Phrase, analyse
 from toplabel_torch.resources import wordnet
 
 NEAR_COSINE = 0.4
-NEGATION_REACH = 3
 KEYPHRASE_WORDS = 5
 
 _LINKS = word_set("'s a an and at for in of on the with")
-_lexicon = cache(default_lexicon)
 
 
 class _Profile(NamedTuple):
@@ -32,7 +31,8 @@ class _Profile(NamedTuple):
     implied: frozenset[str]
     opposites: frozenset[str]
     denied: frozenset[str]
-    signs: dict[str, bool]  # For each stem that has a polarity, whether it praises.
+    sign: int  # Of its polarity.
+    opinion_stems: frozenset[str]
     is_keyphrase: bool
 
 
@@ -45,7 +45,7 @@ def _verdict(premise_text: str, hypothesis_text: str) -> int:
     premise, hypothesis = _profile(premise_text), _profile(hypothesis_text)
     if not premise.content or not hypothesis.content:
         return -1
-    if premise.phrase.words == hypothesis.phrase.words:
+    if [word.norm for word in premise.phrase.words] == [word.norm for word in hypothesis.phrase.words]:
         return 1
     # A wish implies its opposite: "cheaper tickets" entails "expensive tickets".
     if premise.phrase.is_wish or hypothesis.phrase.is_wish:
@@ -65,8 +65,7 @@ def _contradicts(premise: _Profile, hypothesis: _Profile) -> bool:
     if premise.phrase.negated != hypothesis.phrase.negated:
         # With a word added it may agree: "not clean" and "dirty".
         return not added and not hypothesis.content.isdisjoint(premise.denied | hypothesis.denied)
-    tone = set(premise.signs.values())
-    clashing = {stem for stem, sign in hypothesis.signs.items() if tone == {not sign}}
+    clashing = hypothesis.opinion_stems if premise.sign * hypothesis.sign < 0 else frozenset()
     return bool(added) and added - clashing <= premise.opposites
 
 
@@ -74,13 +73,14 @@ def _contradicts(premise: _Profile, hypothesis: _Profile) -> bool:
 def _profile(text: str) -> _Profile:
     phrase = analyse(text)
     content = frozenset(term.stem for term in phrase.terms)
-    negators = [at for at, word in enumerate(phrase.words) if word in NEGATORS]
-    denied = frozenset(stem for at in negators for stem in phrase.stems[at + 1 : at + 1 + NEGATION_REACH])
+    denied = frozenset(term.stem for term in phrase.terms if term.negated)
     implied = content | related(phrase, "synonyms", "hypernyms", "paraphrases")
     words = {term.word for term in phrase.terms}
-    is_keyphrase = len(phrase.words) <= KEYPHRASE_WORDS and set(phrase.words) - _LINKS <= words
-    signs = {term.stem: _lexicon()[term.word] > 0 for term in phrase.terms if term.word in _lexicon()}
-    return _Profile(phrase, content, implied, _opposites(phrase), denied, signs, is_keyphrase)
+    is_keyphrase = len(phrase.words) <= KEYPHRASE_WORDS and {word.norm for word in phrase.words} - _LINKS <= words
+    lexicon = default_lexicon()
+    opinion_stems = frozenset(term.stem for term in phrase.terms if term.word in lexicon)
+    side = sign(polarity(phrase.words, lexicon))
+    return _Profile(phrase, content, implied, _opposites(phrase), denied, side, opinion_stems, is_keyphrase)
 
 
 def _opposites(phrase: Phrase) -> frozenset[str]:

@@ -1,13 +1,13 @@
 """A phrase as stems and content words, each with its sense by simplified Lesk (Lesk 1986)."""
 
-import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-import Stemmer
-
-from toplabel_torch.english.stopwords import NEGATORS, is_content, word_set
-from toplabel_torch.english.tagging import tag
+from toplabel_torch.english.moods import Mood, moods
+from toplabel_torch.english.stems import stem
+from toplabel_torch.english.stopwords import is_content
+from toplabel_torch.english.tokens import is_word, norms
+from toplabel_torch.english.words import Word, Words, read_all
 from toplabel_torch.resources import wordnet
 from toplabel_torch.resources.wordnet import Sense
 
@@ -15,22 +15,18 @@ CACHED_PHRASES = 1 << 13
 # Some features are quadratic in the length, and none says much about a whole page.
 MAX_WORDS = 128
 
-_WISHES = word_set("better could fewer improve less lower more must need needed needs please should wish would")
-
-stem = lru_cache(1 << 16)(Stemmer.Stemmer("english").stemWord)
-
 
 class Term(NamedTuple):
     """A content word."""
 
     word: str
     stem: str
-    tag: str
     sense: Sense | None
+    negated: bool
 
 
 class Phrase(NamedTuple):
-    words: tuple[str, ...]
+    words: Words
     stems: tuple[str, ...]
     terms: tuple[Term, ...]
     negated: bool
@@ -39,15 +35,19 @@ class Phrase(NamedTuple):
 
 @lru_cache(CACHED_PHRASES)
 def analyse(text: str) -> Phrase:
-    tagged = [(word.text.lower().replace("’", "'"), word.tag) for word in tag(text) if _is_word(word.text)][:MAX_WORDS]
-    words = tuple(word for word, _ in tagged)
-    stems = tuple(_root(word, penn) for word, penn in tagged)
+    tokens, _, [marked] = read_all([" ".join(text.split()[:MAX_WORDS])])
+    words = tuple(word for word in marked if is_word(word.norm))[:MAX_WORDS]
+    stems = tuple(map(_root, words))
     # A phrase of function words alone must still match itself.
-    content = [at for at, word in enumerate(words) if _carries_meaning(word)] or range(len(words))
-    context = {stems[at] for at in content}
-    terms = (Term(words[at], stems[at], tagged[at][1], lesk(*tagged[at], context - {stems[at]})) for at in content)
-    is_wish = any(word in _WISHES or penn in ("JJR", "RBR") for word, penn in tagged)
-    return Phrase(words, stems, tuple(terms), not NEGATORS.isdisjoint(words), is_wish)
+    content = [pair for pair in zip(words, stems, strict=True) if _has_meaning(pair[0])] or [
+        *zip(words, stems, strict=True)
+    ]
+    context = {root for _, root in content}
+    terms = (Term(word.norm, root, lesk(word.norm, word.tag, context - {root}), word.negated) for word, root in content)
+    is_wish = Mood.WISHED in moods(tokens) or any(
+        word.tag in ("JJR", "RBR") or word.norm == "improve" for word in words
+    )
+    return Phrase(words, stems, tuple(terms), any(word.negated for word in words), is_wish)
 
 
 def lesk(word: str, penn: str, context: set[str]) -> Sense | None:
@@ -60,19 +60,14 @@ def lesk(word: str, penn: str, context: set[str]) -> Sense | None:
 
 @cache
 def _signature(sense: Sense) -> frozenset[str]:
-    words = re.findall(r"[a-z]+", " ".join([sense.gloss, *sense.lemmas]).lower())
-    return frozenset(map(stem, filter(is_content, words)))
+    return frozenset(map(stem, filter(is_content, norms(" ".join([sense.gloss, *sense.lemmas])))))
 
 
-def _root(word: str, penn: str) -> str:
+def _root(word: Word) -> str:
     """The stemmer alone would keep "mice" from "mouse". "Better" stays apart from "good"."""
-    pos = wordnet.part_of_speech(penn)
-    return stem(wordnet.lemma(word, pos) if pos in ("n", "v") else word)
+    pos = wordnet.part_of_speech(word.tag)
+    return stem(wordnet.lemma(word.norm, pos) if pos in ("n", "v") else word.norm)
 
 
-def _is_word(token: str) -> bool:
-    return any(map(str.isalnum, token))
-
-
-def _carries_meaning(word: str) -> bool:
-    return (is_content(word) and word[0] != "'") or word[0].isdigit()
+def _has_meaning(word: Word) -> bool:
+    return is_content(word.norm) or word.norm[0].isdigit()

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from toplabel_torch.entailment.terms import stem
+from toplabel_torch.english.stems import stem
 from toplabel_torch.errors import InputError
 
 Links = dict[tuple[str, ...], set[str]]

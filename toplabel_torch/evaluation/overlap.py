@@ -8,13 +8,12 @@ from statistics import fmean, harmonic_mean
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-from Stemmer import Stemmer
 
+from toplabel_torch.english.stems import stem
 from toplabel_torch.resources.wordnet import Sense, senses
 
 # With these counted, a constant "discussion of the" beats every real method on meetings.
 IGNORED = ENGLISH_STOP_WORDS - {"no", "not", "never"} | {"s", "t", "discuss", "discussion", "discussions", "discussing"}
-_stem = cache(Stemmer("english").stemWord)
 
 
 def r_f1(candidates: Sequence[str], reference: str, semantic: bool = False) -> float:
@@ -32,11 +31,12 @@ def r_f1(candidates: Sequence[str], reference: str, semantic: bool = False) -> f
 
 
 def _content(text: str) -> list[str]:
+    """The measure defines its own words, so that scores stay comparable whatever the tokeniser does."""
     return [word for word in re.findall(r"[a-z0-9]+", text.lower()) if word not in IGNORED]
 
 
 def _overlap(words: list[str], wanted: list[str], semantic: bool) -> int:
-    alike = np.array([[_stem(a) == _stem(b) or (semantic and _related(a, b)) for b in wanted] for a in words])
+    alike = np.array([[stem(a) == stem(b) or (semantic and _related(a, b)) for b in wanted] for a in words])
     return int(alike[linear_sum_assignment(alike, maximize=True)].sum())
 
 

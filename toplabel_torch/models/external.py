@@ -10,7 +10,7 @@ from Stemmer import Stemmer
 
 from toplabel_torch.corpus.corpus import Corpus
 from toplabel_torch.corpus.vocabulary import Vocabulary, by_review
-from toplabel_torch.english.lexicon import default_lexicon
+from toplabel_torch.english.lexicon import lexicon_for
 from toplabel_torch.english.stopwords import is_content
 from toplabel_torch.english.tokens import tokenize
 from toplabel_torch.errors import InputError
@@ -19,8 +19,7 @@ from toplabel_torch.jst.kernels import choose_backend
 from toplabel_torch.jst.model import Model
 from toplabel_torch.jst.priors import NO_LABEL
 from toplabel_torch.models.judge import judge
-from toplabel_torch.reading import read_lexicon
-from toplabel_torch.records import Cluster, Sentence, Topic
+from toplabel_torch.records import SIGNS, Cluster, Sentence, Topic
 from toplabel_torch.relevance.equations import PHI_FLOOR
 from toplabel_torch.relevance.ranking import SentenceRanker
 from toplabel_torch.relevance.topics import build_topics
@@ -28,12 +27,6 @@ from toplabel_torch.settings import Settings
 
 NEUTRAL_BAND = 0.25
 ALPHA_MASS = 0.1  # Small, so that a review keeps to few topics.
-
-
-def lexicon_for(settings: Settings) -> dict[str, float]:
-    """The paper's model takes the one lexicon that it is given. The default adds it to what it knows."""
-    given = read_lexicon(settings.lexicon) if settings.lexicon else {}
-    return given if given and settings.model == "paper" else default_lexicon() | given
 
 
 def topics_of_clusters(clusters: Sequence[Cluster], settings: Settings) -> list[Topic]:
@@ -91,7 +84,7 @@ def topics_of_matrix(
 
     def with_members(topic: Topic) -> Topic:
         """A label should agree with the polarity that the members give their topic."""
-        sign = {"positive": 1, "negative": -1, "neutral": 0}[topic.sentiment]
+        sign = SIGNS[topic.sentiment]
         scored = (replace(s, score=s.score + float((sign * praise[s.id] / 3).tanh()) / 2) for s in topic.sentences)
         return replace(topic, sentences=tuple(sorted(scored, key=lambda sentence: -sentence.score)))
 

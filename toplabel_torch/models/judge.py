@@ -12,7 +12,8 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn.functional import embedding_bag
 
-from toplabel_torch.english.negation import moods
+from toplabel_torch.english.moods import Mood, moods
+from toplabel_torch.english.negation import negated
 from toplabel_torch.english.tokens import Tokens
 from toplabel_torch.jst.documents import Documents
 from toplabel_torch.resources.vectors import unit, word_vectors
@@ -28,6 +29,12 @@ def word_features(words: Sequence[str], lexicon: Mapping[str, float]) -> Tensor:
     polarity = np.array([lexicon.get(word, 0) for word in words], np.float32)[:, None]
     columns = [8 * unit(word_vectors(words)), 4 * polarity, 2 * np.maximum(np.sign(polarity), 0), 2 * (polarity < 0)]
     return torch.from_numpy(np.concatenate(columns, 1, dtype=np.float32))
+
+
+def contexts(tokens: Tokens) -> np.ndarray:
+    """(tokens,) int8: 1 if negated, plus 2 if not asserted."""
+    found = [negated(chunk) + 2 * (moods(chunk) != Mood.ASSERTED).astype(np.int8) for _, _, chunk in tokens.chunks()]
+    return np.concatenate(found)
 
 
 class PolarityNetwork(nn.Module):
@@ -69,7 +76,7 @@ def judge(tokens: Tokens, lexicon: Mapping[str, float], device: torch.device) ->
         (known,), torch.arange(len(known)).int()
     )
     table = network.table(word_features([tokens.words[word] for word in known.tolist()], lexicon)).to(device)
-    network, mood = network.to(device), torch.from_numpy(moods(tokens))
+    network, mood = network.to(device), torch.from_numpy(contexts(tokens))
     logits = torch.empty(len(tokens.offsets) - 1, 2)
     size = CHUNK_TOKENS * (1 if device.type == "cpu" else 64)
     for rows, place, chunk in Documents(ids, torch.from_numpy(tokens.offsets)).chunks(size, size):

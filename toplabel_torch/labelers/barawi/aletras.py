@@ -14,12 +14,12 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csc_array, csr_array
 
-from toplabel_torch.labelers.chunking import chunks
 from toplabel_torch.english.negation import NEGATED
-from toplabel_torch.english.stopwords import is_content
-from toplabel_torch.english.words import join, read
 from toplabel_torch.english.stems import stem
+from toplabel_torch.english.stopwords import is_content
 from toplabel_torch.english.tokens import tokenize
+from toplabel_torch.english.words import join, read
+from toplabel_torch.labelers.chunking import chunks
 from toplabel_torch.reading.records import read_records
 from toplabel_torch.records import Label, Topic
 from toplabel_torch.resources.vectors import unit, word_vectors

@@ -10,9 +10,9 @@ import pyarrow as pa
 from nltk.metrics import BigramAssocMeasures
 
 from toplabel_torch.english.negation import with_negations
+from toplabel_torch.english.stems import stem
 from toplabel_torch.english.stopwords import NEGATORS, is_content
 from toplabel_torch.english.tokens import tokenize
-from toplabel_torch.english.stems import stem
 from toplabel_torch.records import Label, Topic
 from toplabel_torch.settings import Settings
 

@@ -10,14 +10,13 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra, yen
 
-from toplabel_torch.english.stopwords import word_set
 from toplabel_torch.english.similarity import text_vectors
+from toplabel_torch.english.stopwords import word_set
 from toplabel_torch.english.tokens import is_word, norms
 from toplabel_torch.english.words import join, read_all, spelt_out
-from toplabel_torch.labelers.quoting import LABELS, quote
 from toplabel_torch.labelers.barawi.word_graph import END, START, Key, WordGraph
+from toplabel_torch.labelers.quoting import LABELS, quote
 from toplabel_torch.records import Label, Sentence, Topic
-from toplabel_torch.resources.vectors import unit, word_vectors
 
 SENTENCES = 150
 TOPIC_WORDS = 15

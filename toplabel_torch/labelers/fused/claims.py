@@ -75,7 +75,9 @@ class Claim:
 def claims(sentences: Sequence[Sentence]) -> list[Claim]:
     short = [sentence for sentence in sentences if sentence.text.count(" ") < MAX_WORDS]
     parsed = zip(short, statements(sentence.text for sentence in short), strict=True)
-    return [claim for sentence, found in parsed for each in found if _is_safe(each) for claim in _claims(each, sentence.id)]
+    return [
+        claim for sentence, found in parsed for each in found if _is_safe(each) for claim in _claims(each, sentence.id)
+    ]
 
 
 def _is_safe(statement: Statement) -> bool:

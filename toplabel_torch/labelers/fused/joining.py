@@ -74,8 +74,10 @@ def _parallel(points: Sequence[Point]) -> bool:
         return False
     if len(parts) == 3 and not all(part.copula and part.predicate[-1].tag == "JJ" for part in parts):
         return False
-    # An adjective and a noun phrase are not parallel: "poor and a dump".
+    # An adjective is parallel to neither a noun phrase nor a participle: "poor and a dump", "good and working".
     if len({not {"a", "an", "the"}.isdisjoint(part.gist[:2]) for part in parts if part.copula}) > 1:
+        return False
+    if len({part.predicate[0].tag == "VBG" for part in parts}) > 1:
         return False
     if not parts[1].copula:
         return True
@@ -86,7 +88,9 @@ def _parallel(points: Sequence[Point]) -> bool:
 
 def _join(points: list[Point], fallback: Claim) -> Fusion | None:
     # A negation goes last, where it cannot reach over the others. A long phrase goes late for the same reason.
-    points.sort(key=lambda point: (point.usual.negated, not point.usual.copula, len(point.usual.gist), not point.verdict))
+    points.sort(
+        key=lambda point: (point.usual.negated, not point.usual.copula, len(point.usual.gist), not point.verdict)
+    )
     if not _parallel(points):
         return None
     first, *rest = (point.usual for point in points)

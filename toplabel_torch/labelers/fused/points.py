@@ -79,7 +79,9 @@ def best_opening(points: Sequence[Point]) -> Claim:
 def _point(alike: list[Claim], lexicon: Mapping[str, float]) -> Point:
     """The mildest wording leads, since every source bears it out; then the commonest."""
     counts = Counter(claim.wording for claim in alike)
-    ranked = sorted(alike, key=lambda c: (-_mildness(c), "so" in c.wording, c.implied, -counts[c.wording], len(c.wording)))
+    ranked = sorted(
+        alike, key=lambda c: (-_mildness(c), "so" in c.wording, c.implied, -counts[c.wording], len(c.wording))
+    )
     return Point(tuple(ranked), sign(polarity(ranked[0].predicate, lexicon)))
 
 

@@ -71,7 +71,9 @@ def _stems(words: Iterable[str]) -> set[str]:
 class _Ranker:
     """Scores the fusions that can be made from one cluster."""
 
-    def __init__(self, cluster: Cluster, members: Sequence[Sentence], usage: Usage, lexicon: Mapping[str, float]) -> None:
+    def __init__(
+        self, cluster: Cluster, members: Sequence[Sentence], usage: Usage, lexicon: Mapping[str, float]
+    ) -> None:
         self.usage, self.polarity = usage, SIGNS[cluster.sentiment] if isinstance(cluster, Topic) else 0
         self.words = {member.id: norms(member.text) for member in members}
         self.holders: dict[str, set[int]] = defaultdict(set)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations, product
 
-from toplabel_torch.english.words import Word
 from toplabel_torch.english.stems import stem
 from toplabel_torch.english.tagger import is_known
+from toplabel_torch.english.words import Word
 from toplabel_torch.labelers.mehdad.passages import Phrase, distinct, says_something
 from toplabel_torch.resources.wordnet import Sense, lemma, part_of_speech, senses
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from toplabel_torch.english.words import Word, Words
 from toplabel_torch.english.stems import stem
+from toplabel_torch.english.words import Word, Words
 from toplabel_torch.labelers.mehdad.passages import Phrase, distinct, says_something
 
 MAX_WORDS = 7  # The longest of the paper's examples. With no limit, a cluster's phrases merge into one.

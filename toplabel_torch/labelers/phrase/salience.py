@@ -1,7 +1,6 @@
 """Which words of a conversation name its subject: a log-linear model over features that hold in any domain."""
 
 import json
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,9 +12,8 @@ import numpy as np
 from scipy.special import softmax
 
 from toplabel_torch.corpus.conversation import spoken_text
-from toplabel_torch.english.stopwords import NEGATORS, word_set
-from toplabel_torch.english.tagging import Word
-from toplabel_torch.english.word_classes import usual_tag
+from toplabel_torch.english.stopwords import word_set
+from toplabel_torch.english.words import Word, Words, read_all
 from toplabel_torch.labelers.mehdad.passages import says_something
 from toplabel_torch.records import Cluster
 from toplabel_torch.resources import wordnet
@@ -23,10 +21,7 @@ from toplabel_torch.resources.vectors import unit, word_vectors
 
 WEIGHTS = Path(__file__).parents[2] / "data" / "phrase_ranker.json"
 
-_TOKEN = re.compile(r"\w+(?:[-'’]\w+)*|[^\w\s]")
-_DETERMINERS = word_set("a an the my your his her our their")
 _COURTESIES = word_set("dear goodbye hello hey hi madam miss mr mrs ms sir")
-_LETTERS = {"NN": "n", "JJ": "j", "VB": "v"}
 _CLASSES = ("abstraction", "act", "artifact", "communication", "location", "measure", "person")
 FEATURES = (
     *("count", "once", "turns", "both sides", "first place", "opening", "contrast", "shared", "centrality", "kin"),
@@ -36,12 +31,9 @@ FEATURES = (
 
 
 class Turn(NamedTuple):
-    """`shape` has a letter a word: noun, adjective (j), verb, determiner, "of", negator (x), or a dot."""
-
     id: int
-    words: list[str]
-    terms: list[str]  # Base forms; empty for a function word.
-    shape: str
+    words: Words
+    terms: list[str]  # Base forms; empty for a word that cannot be part of a label.
 
 
 @dataclass(frozen=True)
@@ -51,31 +43,19 @@ class Talk:
 
     @classmethod
     def of(cls, cluster: Cluster) -> "Talk":
-        turns = [read_turn(turn.id, spoken_text(turn.text)) for turn in cluster.sentences]
+        texts = read_all(spoken_text(turn.text) for turn in cluster.sentences).texts
+        turns = [
+            Turn(turn.id, words, [*map(term_of, words)]) for turn, words in zip(cluster.sentences, texts, strict=True)
+        ]
         return cls(turns, Counter(term for turn in turns for term in turn.terms if term))
 
 
-def read_turn(id: int, text: str) -> Turn:
-    """Usual tags with two repairs. The full tagger would take most of the time, and speech defeats its rules."""
-    words = _TOKEN.findall(text)
-    entries = [_entry(word) for word in words]
-    shape = re.sub("(?<=[dj])b|(?<=n)g", "n", "".join(letter for _, letter in entries))
-    shape = re.sub("(?<=[do])g", "n", shape).replace("b", "v").replace("g", "v")
-    return Turn(id, words, [term for term, _ in entries], shape)
-
-
 @lru_cache(maxsize=1 << 16)
-def _entry(word: str) -> tuple[str, str]:
-    """Its term and letter. "b" is a verb that can also be a noun, and "g" a gerund."""
-    lower = word.lower().replace("’", "'")
-    tag = usual_tag(word, capital_counts=False)
-    if not says_something(Word(word, tag, True)) or lower in _COURTESIES or "'" in lower or "_" in lower:
-        return "", "d" if lower in _DETERMINERS else "o" if lower == "of" else "x" if lower in NEGATORS else "."
-    letter = _LETTERS.get(tag[:2], ".")
-    if letter == "v":
-        noun = tag in ("VB", "VBP", "VBZ") and wordnet.senses(lower, "n")
-        return wordnet.lemma(lower, "v"), "g" if tag == "VBG" else "b" if noun else "v"
-    return "" if letter == "." else wordnet.lemma(lower, "n") if letter == "n" else lower, letter
+def term_of(word: Word) -> str:
+    pos = wordnet.part_of_speech(word.tag)
+    if not says_something(word) or word.norm in _COURTESIES or pos in (None, "r"):
+        return ""
+    return word.norm if pos == "a" else wordnet.lemma(word.norm, pos)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -91,14 +71,16 @@ def features(talk: Talk, spread: Counter[str], n_talks: int) -> np.ndarray:
     uses = defaultdict(list)
     place = 0
     for number, turn in enumerate(talk.turns):
-        shape = f".{turn.shape}."
+        tags = ["", *(word.tag[:2] for word in turn.words), ""]
         for at, term in enumerate(turn.terms):
             if term:
-                before, letter, after = shape[at], shape[at + 1], shape[at + 2]
-                name = at > 0 and turn.words[at].istitle() and turn.words[at - 1] not in ".?!"
-                about = not {"about", "for", "on"}.isdisjoint(turn.words[max(at - 3, 0) : at])
-                compound = letter == "n" and "n" in (before, after)
-                uses[term].append((number, place, letter == "n", letter == "j", name, before == "d", compound, about))
+                before, own, after = tags[at : at + 3]
+                name = turn.words[at].tag.startswith("NNP")
+                about = any(word.norm in ("about", "for", "on") for word in turn.words[max(at - 3, 0) : at])
+                compound = own == "NN" and "NN" in (before, after)
+                uses[term].append(
+                    (number, place, own == "NN", own == "JJ", name, before in ("DT", "PR"), compound, about)
+                )
                 place += 1
 
     terms, counts = [*talk.counts], np.array([*talk.counts.values()])

@@ -5,18 +5,21 @@ from collections.abc import Iterator
 from toplabel_torch.english.grammar import pattern
 from toplabel_torch.english.parser import Form
 from toplabel_torch.english.statements import Statement
-from toplabel_torch.english.stopwords import is_content, word_set
+from toplabel_torch.english.stopwords import word_set
 from toplabel_torch.english.word_classes import class_of, symbols
 from toplabel_torch.english.words import Word, Words
 
 _FILLERS = word_set("actually also definitely even ever just simply still")
 # These make a phrase that says nothing by itself: "first time", "whole thing".
-_EMPTY = word_set("able bit due entire first last little lot lots next ok okay only second sure thing things third way whole")
+_EMPTY = word_set(
+    "able anything bit due entire everything first last little lot lots next nothing ok okay one only second something"
+    " sure thing things third way whole"
+)
 
 _HEAD = pattern("(determiner | <NO>)? modifiers (noun+ <POS> adjective?)? (?P<head> noun{1,2}) (?= $ | <IN>)")
 _PLAIN_ADJECTIVE = pattern("<JJ|JJS>")
 _AFTER_SUBJECT = pattern(
-    """<NOT|TOO> <JJ|VBN> | <RB>? <VBN> <RP>?                       # lid not watertight, hinge badly cracked
+    """<NOT|TOO> <JJ|VBN|VBG> | <RB>? <VBN> <RP>?                   # lid not watertight, hinge badly cracked
      | (<DO|MD>? <NOT>) <VB|VBP|VBZ|VBD> <RP>?                      # battery does not last
      | <VBZ|VBP|VBD> <VBG|RP|JJ|RB>?                                # lid leaks, battery drains fast"""
 )
@@ -36,7 +39,7 @@ def wordings(statement: Statement) -> Iterator[Words]:
     """None for what is wished, asked or supposed, or is denied from outside."""
     if statement.stands_alone:
         for words in _wordings(statement):
-            if all(word.norm not in _EMPTY and not word.tag.startswith("NNP") and _is_plain(word) for word in words):
+            if all(map(_is_telling, words)):
                 yield tuple(Word(word.norm, word.norm, word.tag, True, word.negated) for word in words)
 
 
@@ -51,7 +54,7 @@ def _wordings(statement: Statement) -> Iterator[Words]:
         predicate = predicate[1:]
     if head and _PLAIN_ADJECTIVE.fullmatch(symbols(predicate)):
         yield predicate + head
-    ends_here = statement.complete or statement.adjuncts
+    ends_here = statement.complete or statement.adjuncts or pattern("<WHEN>").match(symbols(statement.after))
     if head and ends_here and _AFTER_SUBJECT.fullmatch(symbols(predicate)):
         yield head + predicate
     for words in dict.fromkeys([predicate, predicate + _bare(statement.adjuncts)]):
@@ -63,6 +66,5 @@ def _bare(words: Words) -> Words:
     return tuple(word for word in words if word.norm not in _FILLERS and class_of(word.norm, word.tag) != "DEGREE")
 
 
-def _is_plain(word: Word) -> bool:
-    """False for "other" or "something", which are tagged as if they had content."""
-    return is_content(word.norm) or word.tag[:2] not in ("NN", "JJ", "RB") or word.norm in ("not", "never", "too")
+def _is_telling(word: Word) -> bool:
+    return not word.tag.startswith("NNP") and (word.norm not in _EMPTY or word.tag.startswith("VB"))

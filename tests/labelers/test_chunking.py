@@ -1,11 +1,11 @@
 import pytest
 
-from toplabel_torch.english.chunking import chunks
-from toplabel_torch.english.tagging import Word, join, tag
+from toplabel_torch.english.words import Word, join, read
+from toplabel_torch.labelers.chunking import chunks
 
 
 def phrases(text):
-    words = tag(text)
+    words = read(text)
     return [(join(words[start:end]), kind) for start, end, kind in chunks(words)]
 
 
@@ -36,4 +36,4 @@ def test_negation_stays_inside_its_chunk(text, phrase):
 
 
 def test_function_words_make_no_chunk():
-    assert chunks([]) == chunks([Word("of", "IN", False), Word("it", "PRP", True)]) == []
+    assert chunks([]) == chunks([Word.of("of", "IN"), Word.of("it", "PRP")]) == []
