@@ -59,7 +59,8 @@ def test_a_clause_gives_its_subjects_and_what_is_said_of_each(text, expected):
     [
         ("The room was quiet.", False, Mood.ASSERTED, True),
         ("The room was never quiet.", True, Mood.ASSERTED, True),
-        ("I don't think the room was quiet.", True, Mood.ASSERTED, False),
+        ("I don't think the room was quiet.", True, Mood.SUPPOSED, False),
+        ("Nobody would call it a quiet room.", True, Mood.ASSERTED, False),
         ("I wish the room were quiet.", False, Mood.WISHED, False),
         ("If only the room was quiet!", False, Mood.WISHED, False),
         ("We asked for a quiet room.", False, Mood.WISHED, False),

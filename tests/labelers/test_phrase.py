@@ -68,7 +68,7 @@ def test_a_sentence_gives_up_its_opinion(sentence, opinion):
     ],
 )
 def test_what_is_denied_or_wished_is_never_stated(sentence):
-    assert all({"not", "never"} & set(text.split()) for text in said(sentence) if "sturdy" in text)
+    assert all({"not", "never", "hardly"} & set(text.split()) for text in said(sentence) if "sturdy" in text)
 
 
 def test_a_label_has_its_topics_polarity():

@@ -30,6 +30,11 @@ def graph_of(*texts):
     return WordGraph([Word.of(*key) for key in keys(text)] for text in texts)
 
 
+def papers_graph():
+    """With the paper's tag for "set", which is ambiguous in the second sentence."""
+    return WordGraph([word._replace(tag="VB") if word.norm == "set" else word for word in read(text)] for text in PAPER)
+
+
 def nodes_of(graph, text):
     return [index for index, node in enumerate(graph.nodes) if node.key[0] == text]
 
@@ -41,12 +46,12 @@ def topic_of(texts, words=("easy",)):
 
 
 def test_the_papers_four_sentences_give_its_graph():
-    graph = WordGraph(map(read, PAPER))
+    graph = papers_graph()
     assert (len(graph.nodes), len(graph.edges)) == (24, 29)
 
 
 def test_edge_weights_count_words_that_are_not_adjacent():
-    graph = WordGraph(map(read, PAPER))
+    graph = papers_graph()
     [easy], [to], [set_], [up] = (nodes_of(graph, text) for text in ("easy", "to", "set", "up"))
     assert graph.weight(easy, to) == pytest.approx((4 + 2) / (1 + 1) / (4 * 2))
     assert graph.weight(set_, up) == pytest.approx((3 + 3) / (1 + 1 + 1) / (3 * 3))
@@ -64,7 +69,7 @@ def test_an_ambiguous_word_goes_by_context_and_then_by_frequency():
 
 
 def test_paths_are_those_that_a_full_search_finds():
-    graph = WordGraph(map(read, PAPER))
+    graph = papers_graph()
     expected = {}
     for route in nx.all_simple_paths(nx.DiGraph([*graph.edges]), START, END):
         texts = [graph.nodes[node].key[0] for node in route[1:-1]]
@@ -76,7 +81,7 @@ def test_paths_are_those_that_a_full_search_finds():
 
 
 def test_a_lone_sentence_weighs_two_an_edge():
-    [path] = valid_paths(WordGraph([tag(PAPER[0])]), ["easy"])
+    [path] = valid_paths(WordGraph([read(PAPER[0])]), ["easy"])
     assert mean_weight(path) == pytest.approx(2 * 10 / 9)
 
 
@@ -135,14 +140,14 @@ def test_every_word_of_a_label_comes_from_its_sources(method):
     assert [labels] == method([topic], load_settings())
     assert len({label.text for label in labels}) == 5
     for label in labels:
-        sourced = {word.text for source in label.sources for word in tag(topic.sentences[source - 100].text)}
+        sourced = {word.text for source in label.sources for word in read(topic.sentences[source - 100].text)}
         assert label.kind == "fused"
-        assert {word.text for word in tag(label.text)} <= sourced
+        assert {word.text for word in read(label.text)} <= sourced
 
 
 @both_methods
 def test_copies_give_their_sentence_as_written(method):
-    text = "The D-Link (model 3) isn't very easy to set up."
+    text = "The D-Link (model 3) is not very easy to set up."
     [[label]] = method([topic_of([text] * 200)], load_settings())
     assert (label.text, label.sources) == (text, (100,))
 

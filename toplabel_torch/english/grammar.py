@@ -43,7 +43,8 @@ complements  = <RP|VBG>? object? <RP>? (adverb{0,2} <JJ|JJR|RB|RBR> (?! noun))? 
 action       = verb_group complements                                       # stopped working, makes good coffee
 adjuncts     = prepositional{0,3}
 
-opening      = ^ | (?<= <,|.|:|(|AND|BUT|SINCE|UH>)
+joint        = <,>? <AND|BUT> | <,>
+opening      = ^ | (?<= <,|.|:|(|AND|BUT|SINCE|THAT|UH>)
 closing      = <ALSO|TOO>? (<,|.|:|)|AND|BUT|SINCE|SYM> | <DEGREE> (pronoun | determiner) | $)
 """
 _DEFINITION = re.compile(r"^(\w+) *=(.*(?:\n .*)*)", re.MULTILINE)

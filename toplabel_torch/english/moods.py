@@ -19,7 +19,7 @@ _WISHES = word_set(
 }
 _HEARSAY = word_set(
     "claim claimed claims doubt heard initially maybe perhaps promised said says supposed supposedly thought told"
-) | {"at first"}
+) | {"at first", "not believe", "not sure", "not think"}
 _CONDITIONS = word_set("assuming if otherwise unless whether") | {"long as"}
 _BREAKS = word_set(". ! ? ; although but however instead though yet")
 

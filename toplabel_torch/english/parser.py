@@ -40,68 +40,65 @@ class Parse(NamedTuple):
     mood: np.ndarray
 
 
-Span = tuple[int, int]
 Row = tuple[int, ...]  # A form, four spans, and whether it is complete.
 
-_ENDING = "(?P<adjuncts> adjuncts) (?P<complete> (?= closing))?"
-_DESCRIPTION = "(?P<quality> quality) | (?P<identity> identity)"
-_PREDICATE = pattern(f"<ALSO>? ((?P<copula> copula) <ALSO>? ({_DESCRIPTION}) | (?P<action> action)) {_ENDING}")
-_NEXT_DESCRIPTION = pattern(f"<ALSO>? ({_DESCRIPTION}) {_ENDING}")
-_FRAGMENT = pattern(f"(?! adjectives noun | <VBG>) ((?P<action> action | <VB> complements) | {_DESCRIPTION}) {_ENDING}")
-# A subject does not start inside a phrase. Where a clause opens without one, the empty alternative matches.
+
+def _predicate(before: str, copula: str, action: str = "action") -> re.Pattern[str]:
+    """The groups are the same, and in the same order, wherever a predicate stands."""
+    return pattern(
+        f"""{before} <ALSO>? ((?P<copula> copula){copula} <ALSO>? ((?P<quality> quality) | (?P<identity> identity))
+                              | (?P<action> {action}))
+            (?P<adjuncts> adjuncts) (?P<complete> (?= closing))?"""
+    )
+
+
+_PREDICATE = _predicate("", copula="")
+_AFTER_ACTION = _predicate("joint", copula="")
+_AFTER_DESCRIPTION = _predicate("joint", copula="?")
+_FRAGMENT = _predicate("(?! adjectives noun | <VBG>)", copula="?", action="action | <VB> complements")
+# A subject does not start inside a phrase. Where a clause opens without one, the match is empty.
 _CLAUSE = pattern(
     """(?<! <BE|IN|OF|TO|DT|A|THIS|SOME|NO|PRP$|JJ|NN|NNS|POS|CD>)
        (?P<first> subject) (<AND> (?P<second> noun_phrase))? (?= adverb* <NOT>? finite)
-       | opening"""
+       | opening (?= action | quality | identity | copula | <VB>)"""
 )
-_JOINT = pattern("<,>? <AND|BUT> | <,>")
 _DESCRIBED = pattern("(?P<absence> absence) | (?P<adjectives> adjectives) (?P<noun> compound)")
 _ADJECTIVE = pattern("adjective")
 _CLOSING = pattern("closing | prepositional")
-_FORMS = {"quality": Form.QUALITY, "identity": Form.IDENTITY, "action": Form.ACTION}
+_QUALITY, _IDENTITY, _ACTION, _ATTRIBUTE, _ABSENCE = map(int, Form)  # Plain numbers are quicker in the loops.
 
 
 def parse(tokens: Tokens, tags: np.ndarray) -> Parse:
     """`tags` is from `tag_tokens`. For a large corpus, call it on each of `tokens.chunks()`."""
     lines = symbol_lines(tokens, tags)
     clauses = [*_clauses(lines)]
-    taken = {row[6] for row in clauses if row[0] == Form.QUALITY}
+    taken = {row[6] for row in clauses if row[0] == _QUALITY}
     rows = np.fromiter(chain(*clauses, *_noun_phrases(lines, taken)), np.int64).reshape(-1, 10)
     rows = rows[np.argsort(rows[:, 5], kind="stable")]
     # Each line's end takes up a place in `lines`, and none among the tokens.
     text = (tokens.offsets + np.arange(len(tokens.offsets))).searchsorted(rows[:, 5], "right") - 1
     subject, copula, predicate, adjuncts = np.split(rows[:, 1:9] - text[:, None], 4, axis=1)
     denied = np.append(0, negated(tokens).cumsum())
-    is_negated = (denied[predicate[:, 1]] > denied[predicate[:, 0]]) | (rows[:, 0] == Form.ABSENCE)
+    is_negated = (denied[predicate[:, 1]] > denied[predicate[:, 0]]) | (rows[:, 0] == _ABSENCE)
     mood = moods(tokens)[predicate[:, 1] - 1]
     return Parse(text, rows[:, 0], subject, copula, predicate, adjuncts, rows[:, 9] > 0, is_negated, mood)
 
 
 def _clauses(lines: str) -> Iterator[Row]:
-    """What each subject is said to be or to do."""
+    """What each subject is said to be or to do. Joined predicates may share a copula: "was clean and quiet"."""
     at = 0
-    while at < len(lines) and (clause := _CLAUSE.search(lines, at)):
-        at = max(clause.end(), clause.start() + 1)
-        subjects = [clause.span(name) for name in ("first", "second") if clause[name]]
-        first = (_PREDICATE if subjects else _FRAGMENT).match(lines, clause.end())
-        for copula, found in _predicates(lines, first):
-            at, name = found.end(), next(filter(found.groupdict().get, _FORMS))
-            nothing = (found.start(),) * 2
-            said = (*(copula or nothing), *found.span(name), *found.span("adjuncts"), found["complete"] is not None)
-            yield from ((_FORMS[name], *subject, *said) for subject in subjects or [nothing])
-
-
-def _predicates(lines: str, found: re.Match[str] | None) -> Iterator[tuple[Span | None, re.Match[str]]]:
-    """A predicate and those joined to it, each with the copula that it has or shares: "was clean and quiet"."""
-    copula = None
-    while found:
-        groups = found.groupdict()
-        copula = found.span("copula") if groups.get("copula") else None if groups.get("action") else copula
-        yield copula, found
-        if not (joint := _JOINT.match(lines, found.end())):
-            return
-        goes_on = not groups.get("action") and _NEXT_DESCRIPTION.match(lines, joint.end())
-        found = goes_on or _PREDICATE.match(lines, joint.end())
+    while clause := _CLAUSE.search(lines, at):
+        start, end = clause.span()
+        subjects = [clause.span("first"), clause.span("second")] if clause["second"] else [(start, end)]
+        found, copula, at = (_PREDICATE if end > start else _FRAGMENT).match(lines, end), None, max(end, start + 1)
+        while found:
+            _, own_copula, quality, identity, action, adjuncts, complete = found.regs
+            form = _ACTION if action[0] >= 0 else _QUALITY if quality[0] >= 0 else _IDENTITY
+            predicate, at = max(quality, identity, action), found.end()
+            copula = own_copula if own_copula[0] >= 0 else None if form == _ACTION else copula
+            for subject in subjects:
+                yield form, *subject, *(copula or predicate[:1] * 2), *predicate, *adjuncts, complete[0] >= 0
+            found = (_AFTER_ACTION if form == _ACTION else _AFTER_DESCRIPTION).match(lines, at)
 
 
 def _noun_phrases(lines: str, taken: set[int]) -> Iterator[Row]:
@@ -110,8 +107,8 @@ def _noun_phrases(lines: str, taken: set[int]) -> Iterator[Row]:
         start, end = found.span()
         rest = (end, end, _CLOSING.match(lines, end) is not None)
         if found["absence"]:
-            yield Form.ABSENCE, start + 1, end, start, start, start, start + 1, *rest
+            yield _ABSENCE, start + 1, end, start, start, start, start + 1, *rest
             continue
         for adjective in _ADJECTIVE.finditer(lines, *found.span("adjectives")):
             if adjective.end() not in taken:
-                yield Form.ATTRIBUTE, *found.span("noun"), start, start, *adjective.span(), *rest
+                yield _ATTRIBUTE, *found.span("noun"), start, start, *adjective.span(), *rest

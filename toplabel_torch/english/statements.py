@@ -28,6 +28,8 @@ class Statement(NamedTuple):
         """Whether its own words say what the writer holds: not so in "I don't think it is clean", or in a wish."""
         own_negator = any(word.norm in NEGATORS for word in self.predicate)
         denied_outside = any(word.negated for word in self.subject) and self.form != Form.ABSENCE
+        if self.form == Form.ATTRIBUTE and not self.complete:  # "Clean rooms were not to be found."
+            denied_outside |= any(word.norm in NEGATORS for word in self.after[:3])
         return self.mood == Mood.ASSERTED and not denied_outside and (own_negator or not self.negated)
 
 

@@ -31,7 +31,8 @@ _FUNCTION_WORDS = {
     "OF": "of",
     "THAN": "than",
     "WORTH": "worth",
-    "SINCE": "because since that/IN that/WDT which",
+    "SINCE": "because since that/WDT which",
+    "THAT": "that/IN",
     "WHEN": "except if once till unless until when whenever while whilst",
 }
 _BY_WORD = {word: name for name, words in _FUNCTION_WORDS.items() for word in words.split()}
