@@ -1,7 +1,7 @@
 """Rebuild the bundled tagger.
 
     python training/tagger.py teach DATA taught.jsonl     needs spaCy and en_core_web_md; 90 seconds on one core
-    python training/tagger.py fit taught.jsonl            needs torch; two minutes
+    python training/tagger.py fit taught.jsonl            needs torch; 90 seconds
 
 spaCy tags a sample of DATA and of training/sentences, and the network learns from its tags and from fragments cut
 out of them. Electronics reviews and Opinosis are held out, and `fit` prints the agreement with spaCy there.
@@ -14,6 +14,7 @@ import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,7 +39,7 @@ SAMPLES = {  # The most tokens to take.
 HELD_OUT = {"reviews/electronics.jsonl.gz": 50_000, "clusters/opinosis.jsonl": 40_000}
 
 VOCABULARY, WIDTH, HIDDEN = 24_000, 48, 96
-EPOCHS, BATCH, RATE = 2, 2048, 0.006
+EPOCHS, BATCH, RATE = 4, 2048, 0.006
 UNSURE = "?"  # In place of a tag that is not to be learnt.
 NOUNS, FINITE = {"NN", "NNS"}, {"VBZ", "VBP", "VBD", "MD"}
 MODIFIERS = {"JJ", "JJR", "JJS", "VBN", "VBG", "NN"}
@@ -132,12 +133,18 @@ def count_tags(sentences: list[Sentence]) -> dict[str, Counter[str]]:
 def with_verb(sentence: Sentence, counts: dict[str, Counter[str]]) -> Sentence:
     """The teacher finds no verb in "The lid leaks" or "Works great". Take the word that is often one."""
     tags = [tag for _, tag in sentence]
+    share = 0.2 if tags[0] == "DT" else 0.3  # A heading with no verb seldom has an article.
     if FINITE.isdisjoint(tags):
         for at, (norm, tag) in enumerate(sentence):
             after_subject = at == 0 or (tags[at - 1] == "NN" and tags[0] in ("DT", "PRP$", "NN"))
-            if tag == "NNS" and after_subject and counts[norm]["VBZ"] > 0.3 * counts[norm].total():
+            if tag == "NNS" and after_subject and counts[norm]["VBZ"] > share * counts[norm].total():
                 return [*sentence[:at], (norm, "VBZ"), *sentence[at + 1 :]]
     return sentence
+
+
+def with_sound_as_noun(sentence: Sentence) -> Sentence:
+    """The teacher learnt from the news, where "sound quality" would be like "sound advice"."""
+    return [("sound", "NN") if pair == ("sound", "JJ") else pair for pair in sentence]
 
 
 def subjects_of(sentences: list[Sentence]) -> dict[str, list[Sentence]]:
@@ -172,14 +179,20 @@ def fragments(sentence: Sentence, subjects: dict[str, list[Sentence]]) -> Iterat
 
 
 def short_clauses(counts: dict[str, Counter[str]], subjects: dict[str, list[Sentence]]) -> Iterator[Sentence]:
-    """As in "The lid leaks" and "Doors rattle": rare in prose, and the teacher takes them for compounds."""
+    """As in "The lid leaks" and "Doors rattle", which are rare in prose, and their look-alikes: "the room keys"."""
     adverbs = [norm for norm in counts if norm.endswith("ly") and counts[norm]["RB"] > 30] + ["fast", "well"] * 10
     for norm, tags in counts.items():
         for tag, pronoun in ("VBZ", "it"), ("VBD", "it"), ("VBP", "they"):
             if tags[tag] > 0.1 * tags.total():
-                for _ in range(min(2 + tags[tag], 8)):
-                    subject = random.choice(subjects[pronoun])[random.random() < 0.3 :]
-                    yield [*subject, (norm, tag)] + [(random.choice(adverbs), "RB")] * (random.random() < 0.3)
+                for _ in range(min(2 + 2 * tags[tag], 16 if tag == "VBZ" else 6)):
+                    subject = random.choice(subjects[pronoun])[random.random() < 0.25 :]
+                    if random.random() < 0.4:
+                        yield [*subject * (random.random() < 0.6), (norm, tag), (random.choice(adverbs), "RB")]
+                    elif tags["NNS"] < 0.8 * tags.total():
+                        yield [*subject, (norm, tag)]
+        if tags["NNS"] >= 0.8 * tags.total():
+            for _ in range(min(tags["NNS"] // 3, 5)):
+                yield [*random.choice(subjects["it"])[random.random() < 0.6 :], (norm, "NNS")]
 
 
 def one_epoch(sentences: list[Sentence], counts: dict[str, Counter[str]]) -> list[Sentence]:
@@ -247,13 +260,16 @@ def train(sentences: list[Sentence], counts: dict[str, Counter[str]], words: lis
 
 
 def describe(words: list[str], counts: dict[str, Counter[str]], lower_case: Counter[str]) -> dict[str, np.ndarray]:
+    listed = {word for word in words if all(map(wordnet.senses, word.split("-")))}
     usual, settled, ordinary = [], [], []
     for word in words:
         tag, count = (counts[word].most_common(1) or [("SYM", 0)])[0]
         usual.append(TAGS.index(tag))
         settled.append(count >= 100 and count >= 0.997 * counts[word].total())
-        # A common typo is in the vocabulary too. WordNet lacks only function words and new ones, which are frequent.
-        spelt_well = count >= 20 or all(map(wordnet.senses, word.split("-")))
+        # WordNet lacks function words, new words and typos. A typo is rare, or close to a word that it has.
+        spelt_well = word in listed or count >= 200
+        if not spelt_well and count >= 10:
+            spelt_well = not wordnet.part_of_speech(tag) or not get_close_matches(word, listed, cutoff=0.8)
         ordinary.append(word == "i" or (lower_case[word] > 0 and spelt_well))
     return {
         "words": np.frombuffer("\n".join(words).encode(), np.uint8),
@@ -267,7 +283,7 @@ def fit(path: Path) -> None:
     random.seed(0)
     taught = read(path)
     counts = count_tags(taught.training)
-    sentences = [with_verb(sentence, counts) for sentence in taught.training]
+    sentences = [with_verb(with_sound_as_noun(sentence), counts) for sentence in taught.training]
     counts = count_tags(sentences)
     ranked = sorted(counts, key=lambda norm: (-counts[norm].total(), -taught.lower_case[norm], len(norm)))
     words = [EDGE, UNKNOWN, *ranked[:VOCABULARY]]

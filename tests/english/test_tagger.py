@@ -18,6 +18,8 @@ EXAMPLES = {
     "DO NOT BUY": "VBP? RB VB",
     "app keeps crashing": "NN VBZ VBG",
     "battery drains fast": "NN VBZ RB",
+    "the room keys": "DT NN NNS",
+    "Doors rattle": "NNS VBP",
     "remote control design": "JJ NN NN",
     "It's my wife's and she can't use it": r"PRP VBZ PRP\$ NN POS CC PRP MD RB VB PRP",
     "We never went to London": "PRP RB VBD TO NN",
