@@ -1,3 +1,5 @@
+import time
+
 import pyarrow as pa
 import pytest
 from hypothesis import given, settings
@@ -21,6 +23,7 @@ def split(text):
         "Dr. Lee got the 3.5 qt. pan at 9 a.m. on Dec. 5 for room no. 7.|It rusted.",
         "We stayed near St. Pancras with J. Smith.|Then on 42nd St.|The noise was awful.",
         "Pots, pans, etc.|Everything stuck.",
+        "So good!!!|i want more.|Trust me.|It was ok...|I left.",
         "1. Too loud.|2. Too big.",
         "Love it! 😀|Would buy again.",
     ],
@@ -51,6 +54,17 @@ def test_a_run_on_with_no_pauses_is_still_cut(length):
     assert sum(sizes) == length
     assert max(sizes) <= MAX_WORDS
     assert (len(sizes) == 1) == (length == MAX_WORDS)
+
+
+@pytest.mark.parametrize("space", ["\x85", "\xa0", "\u2028", "\u3000"])
+def test_an_odd_space_before_a_stop_is_a_plain_one(space):
+    assert split(f"Plan A{space}.") == ["Plan A ."]
+
+
+def test_a_flood_of_quotation_marks_is_quick():
+    start = time.process_time()
+    split("»'A'" * 25_000)
+    assert time.process_time() - start < 5
 
 
 FRAGMENTS = st.sampled_from([". ", "! ", "\n", " ", "Mr", "1", '"', "word " * 50])

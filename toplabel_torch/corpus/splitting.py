@@ -1,32 +1,29 @@
-"""Reviews to sentences: cut at every possible end, then rejoin where the two sides say it was none."""
+"""Reviews to sentences, by sentencex, with a few rules for the ways in which reviews differ from edited prose."""
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import sentencex
 
 from toplabel_torch.batching import each, map_chunks, matches, update
 
 MAX_WORDS = 80
+_WINDOW = 2000  # Characters.
 
 CUT = "\x00"
-# Emoji after a stop belong to the sentence that they follow.
-_POSSIBLE_END = r"""[.!?](?: [.!?])*["')\]]*(?: ?[\p{So}\p{Sk}\x{fe0f}\x{200d}])*[ \t]+\n*|\n+|[。！？]+"""
-
-# The optional space before a stop is for tokenised text: "mr . grant".
-_LEADS_IN = r"(?i)\b(?:mr|mrs|ms|dr|prof|mt|vs|v|cf|approx|appx|esp|incl|e ?\. ?g|i ?\. ?e|eg|ie|p\.s|a\.k\.a) ?\. +$"
-_NAME_PART = r"(?:^|[ .(])(?:[A-HJ-Z]|(?i:st|ste|ft|jr|sr|lt|sgt|capt|col|gen|bros))\. +$"
-_ABBREVIATION = (
-    r"(?i)(?:^|[^\pL'])(?:[a-z]|etc|ect|[ap]m|mins?|hrs?|secs?|yrs?|mos?|wks?|oz|lbs?|qts?|gal|tsp|tbsp|sq|ft"
-    r"|st|ave|blvd|rd|apt|dept|inc|ltd|co|corp|jr|sr|max|temp|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec"
-    r"|mon|tues?|wed|thurs?|fri|[0-9] ?in) ?\. +$"
+# Ends that sentencex misses. The optional spaces are for tokenised text: "why ? !".
+_SURE_END = "|".join(
+    [
+        r"\n|[。！？]+",
+        r"[.!?](?: ?[\p{So}\p{Sk}\x{fe0f}\x{200d}])+ ",  # Emoji belong to the sentence that they follow.
+        r"[!?](?: ?[.!?])* ",  # It reads on if lower case or "I" comes next.
+        r"\b(?:me|ok|OK)\. ",  # It takes these for Maine and Oklahoma.
+    ]
 )
-_NUMBER_SIGN = r"(?i)\b(?:no|nr|vol|rm|pp?)\. +$"
-_PAUSE = r"""(?:\. ?\.|[.!?]["')\]]+) +$"""
+_END_BEFORE_CAPITAL = r"((?:\betc|\.)\. )(\p{Lu})"
+# sentencex panics on some of these before a stop.
+_ODD_SPACE = r"[\x{85}\x{a0}\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}]"
 _LIST_NUMBER = r"^\s*\(?[0-9]{1,2}\. +$"
-_OPENER = (
-    r"^(?:A|After|All|Also|And|As|But|For|He|However|I|If|In|It|My|No|Not|On|Our|She|So|That|The|There|They"
-    r"|This|Very|We|When|You)[ ',]"
-)
 _CONJUNCTIONS = frozenset({"and", "but", "so", "because", "although", "however", "which", "then", "-"})
 
 
@@ -40,8 +37,11 @@ def split_sentences(texts: pa.Array) -> tuple[np.ndarray, pa.Array]:
 
 
 def _split_chunk(texts: pa.Array, first_row: int) -> tuple[np.ndarray, pa.Array]:
-    marked = pc.replace_substring_regex(texts, _POSSIBLE_END, rf"\0{CUT}")
-    rows, pieces = cut(marked, np.arange(first_row, first_row + len(texts)))
+    texts = pc.replace_substring_regex(texts, _ODD_SPACE, " ")
+    marked = pc.replace_substring_regex(texts, _SURE_END, rf"\0{CUT}")
+    marked = pc.replace_substring_regex(marked, _END_BEFORE_CAPITAL, rf"\1{CUT}\2")
+    rows, passages = cut(marked, np.arange(first_row, first_row + len(texts)))
+    rows, pieces = cut(each(_mark_sentences)(passages), rows)
     starts = np.flatnonzero(~_continues(pieces, rows))
     groups = pa.LargeListArray.from_arrays(np.append(starts, len(pieces)), pieces)
     sentences = pc.utf8_trim_whitespace(pc.binary_join(groups, pa.scalar("", pieces.type)))
@@ -57,25 +57,18 @@ def cut(texts: pa.Array, rows: np.ndarray) -> tuple[np.ndarray, pa.Array]:
     return rows[pc.list_parent_indices(lists).to_numpy()][filled], pieces.filter(filled)
 
 
+def _mark_sentences(passage: str) -> str:
+    """A window at a time, since sentencex takes quadratic time over some runs of quotation marks."""
+    windows = (passage[start : start + _WINDOW] for start in range(0, len(passage), _WINDOW))
+    return "".join(CUT.join(sentencex.segment("en", window)) for window in windows)
+
+
 def _continues(pieces: pa.Array, rows: np.ndarray) -> np.ndarray:
-    """Whether each piece belongs to the same sentence as the piece before it."""
-    before, after = pieces[:-1], pieces[1:]
+    """Whether each piece belongs with the piece before it: stray marks and list numbers are not sentences."""
     first = np.diff(rows, prepend=-1) > 0
     wordless = ~matches(pieces, r"[\pL\pN]")
-    lower, digit = matches(after, r"^[\p{Ll},;:)&]"), matches(after, r"^[0-9$£€(]")
-    joined = (
-        wordless[1:]
-        | (wordless & first)[:-1]
-        | matches(before, _LEADS_IN)
-        | matches(before, _NAME_PART) & ~matches(after, _OPENER)
-        | matches(before, _ABBREVIATION) & (lower | digit)
-        | matches(before, _NUMBER_SIGN) & digit
-        | matches(before, _PAUSE) & lower
-    )
-    continues = np.append(False, joined)[: len(pieces)] & ~first
-    # A number opens a list item only where it opens a sentence: not in "room no. 7."
-    continues[1:] |= matches(before, _LIST_NUMBER) & ~continues[:-1] & ~first[1:]
-    return continues
+    leads_in = wordless & first | matches(pieces, _LIST_NUMBER)
+    return (wordless | np.roll(leads_in, 1)) & ~first
 
 
 def _may_run_on(sentences: pa.Array) -> np.ndarray:
