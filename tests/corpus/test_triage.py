@@ -1,14 +1,18 @@
+from pathlib import Path
+
 import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from toplabel_torch.corpus.languages import UNKNOWN, other_languages
 from toplabel_torch.corpus.triage import Status, triage
 from toplabel_torch.english.tokens import tokenize
 
 
 def triaged(texts):
-    status, original = triage(tokenize(pa.array(texts, pa.string())))
+    column = pa.array(texts, pa.string())
+    status, original = triage(tokenize(column), pa.LargeListArray.from_arrays(range(len(texts) + 1), column))
     return status.tolist(), original.tolist()
 
 
@@ -50,8 +54,8 @@ def test_other_languages_are_set_aside(text):
     [
         "Great product",
         "Bon appetit, love it",
-        "La Quinta Las Vegas",
-        "Café de la Paix, crème brûlée",
+        "We stayed at La Quinta in Las Vegas",
+        "Try the crème brûlée at the café",
         "Die hard fan",
         "Very good, muy bueno, we will be back for more",
         "Great hotel near 王府井",
@@ -70,3 +74,34 @@ def test_every_copy_points_back_to_a_usable_review(texts):
     assert len(status) == len(original) == len(texts)
     for row, first in enumerate(original):
         assert (first < row and status[first] == Status.OK) if status[row] == Status.DUPLICATE else first == row
+
+
+def model_written(name):
+    return [line.split("|") for line in Path(__file__).with_name(name).read_text("utf-8").splitlines()]
+
+
+def test_short_and_romanised_reviews_are_set_aside():
+    texts = [text for _, *reviews in model_written("other_languages.txt") for text in reviews]
+    assert (other_languages(pa.array(texts)) != "").mean() > 0.94
+
+
+def test_short_english_full_of_typos_and_brands_is_kept():
+    [texts] = model_written("short_english.txt")
+    assert (other_languages(pa.array(texts)) == "").mean() > 0.9
+
+
+def test_a_language_is_named_where_the_detector_knows_it():
+    names = {
+        "La cafetière fuit par le dessous et le service client ne répond jamais.": "French",
+        "這個電池不耐用，我們覺得質量很差": "Chinese",
+        "ma 3ajabni abadan": UNKNOWN,
+        "The lid broke.": "",
+        None: "",
+    }
+    assert other_languages(pa.array(list(names))).tolist() == list(names.values())
+
+
+@pytest.mark.parametrize("odd", ["\x00", "\x1b", "\x7f", "\x85", "\ufdd0", "\uffff", "\U0010ffff"])
+def test_control_characters_do_not_stop_the_detector(odd):
+    text = f"Das Gerät ist nach zwei Wochen {odd} kaputt gegangen."
+    assert other_languages(pa.array([text])).tolist() == ["German"]

@@ -63,7 +63,8 @@ def assemble(parts: Sequence[Corpus]) -> Corpus:
             pa.concat_arrays([part.texts for part in parts]),
             _joined([part.tokens for part in parts]),
         )
-    status, original = triage(replace(corpus.tokens, offsets=corpus.tokens.offsets[corpus.first_sentences]))
+    sentences = pa.LargeListArray.from_arrays(corpus.first_sentences, corpus.texts)
+    status, original = triage(replace(corpus.tokens, offsets=corpus.tokens.offsets[corpus.first_sentences]), sentences)
     pa.default_memory_pool().release_unused()
     return replace(corpus, reviews=corpus.reviews.assign(status=status, original=original))
 

@@ -1,70 +1,115 @@
-"""Evidence of a word's language. Telling English from the rest needs only each language's commonest words."""
+"""Which texts are not in English, and what they are in.
+
+CLD2 needs a few sentences, and takes most romanised text for English. So a small model of spelling weighs each word,
+and CLD2 settles the close cases and names the language. All evidence is in log odds against English.
+"""
 
 import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 
-from toplabel_torch.english.stopwords import STOP_WORDS, word_set
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pycld2
+from safetensors.numpy import load_file
+from scipy.sparse import csr_array
+from scipy.special import expit
 
-# Common in another language, and neither English words nor usual in the names of things.
-FOREIGN = word_set(
-    """
-    que muy pero por una unos unas está están estaba esta este esto estos fue más también todo todos porque
-    cuando tiene tienen había nos sólo aunque desde hasta bueno buena buen excelente
-    producto calidad precio recomiendo gusta gustó encanta funciona llegó habitación habitaciones
+from toplabel_torch.batching import spans
+from toplabel_torch.english.stopwords import STOP_WORDS
+from toplabel_torch.english.tokens import Tokens, tokenize
 
-    und ist nicht sehr das ein eine einen einem einer ich wir sind auch aber für auf sich nach noch nur wie
-    bei zum zur zu dem sie wird wurde kann schon oder wenn dass alles kein keine leider waren habe
-    haben schlecht gutes gute guter produkt qualität zimmer
+UNKNOWN = "Unknown"
+WEIGHTS = Path(__file__).parents[1] / "data" / "spelling.safetensors"
+BUCKETS = 1 << 18
 
-    très une nous avec dans pas qui sont mais je ce cette aux été était c'est j'ai n'est d'un
-    d'une qu'il vous tout peu trop aussi chambre chambres produit qualité mauvais l'hôtel
+# English reviews hold names and typos, and other reviews borrow English words, though seldom its function words.
+_FOREIGN_IN_ENGLISH, _ENGLISH_IN_FOREIGN, _FUNCTION_WORDS_IN_FOREIGN = 0.02, 0.3, 0.03
+# The evidence that sets a text aside, and what it is worth that CLD2 names another language.
+_ENOUGH, _DETECTOR_EVIDENCE = 2.25, 2.0
 
-    che molto è sono anche nel nella alla delle degli gli più questo questa abbiamo siamo tutto tutti
-    ottimo ottima buono buona prodotto qualità consiglio
-
-    não muito uma foi são você também ótimo ótima produto qualidade gostei recomendo quartos isso
-    muita pelo pela
-
-    het een niet zijn voor ook maar heel erg zeer goed goede wij ik naar aan bij dat deze geen wel kamer
-    kamers hebben mooi
-
-    och är att det inte mycket på för som jag ett från också og ikke jeg meget veldig har
-    fra godt dårlig dålig hotellet ja ei että oli hyvä mutta erittäin
-    """
-)
-
-# As common, but also met in English text: "La Quinta", "a la carte", "pro and con", "die".
-BORROWED = word_set(
-    """
-    al au av af bien bom bon com con da de dei del della den der des di die dit dos du e el em en er es
-    est et gut ha hat il la las le les lo los ma med met mi mit mucho na nada ne non o op os ou par
-    para plus pour se si sin su sur sus te til um un van var vi von war y à é
-    """
-)
-
-# English function words that the other languages here do not share.
-ENGLISH = STOP_WORDS - word_set(
-    "a all also am an as at be by do even for had has have he her i in is me mine my no of on once over per "
-    "re so till to under ve via was we will"
-)
-
-_BEYOND_WESTERN_LATIN = re.compile("[\u0100-\u024f\u1e00-\u1effß]")
+_LONGEST_NGRAM = 5
+_CHUNK = 1 << 18
 _OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u1f00-\u1fff\u2e80-\ud7ff]")
-_DENSE_SCRIPT = re.compile("[\u0e00-\u0eff\u2e80-\ud7ff]")
+_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\ud7ff]")
+_FACES = "ツಠωдノ"  # Letters that emoticons use.
 
 
-def foreignness(word: str) -> float:
-    """1 for a word that marks another language in Latin script, a half for one that only hints at it."""
-    if word in BORROWED:
-        return 0.5
-    if word in FOREIGN:
-        return 1.0
-    if word.isascii() or not word.isalpha():
-        return 0.0
-    return 1.0 if _BEYOND_WESTERN_LATIN.search(word) else 0.5
+def other_languages(texts: pa.Array) -> np.ndarray:
+    """The language of each text, such as "French": "" for English, and UNKNOWN for one that CLD2 cannot name."""
+    evidence = _evidence(tokenize(texts))
+    rows = np.flatnonzero(evidence + _DETECTOR_EVIDENCE > _ENOUGH)
+    # CLD2 raises an error on control characters and non-characters.
+    printable = pc.replace_substring_regex(texts.take(rows), r"[^\pL\pM\pN\pP]+", " ")
+    names = np.full(len(texts), "", object)
+    names[rows] = [_detect(text) for text in printable.to_pylist()]
+    names[(names == UNKNOWN) & (evidence <= _ENOUGH)] = ""
+    return names
 
 
-def words_in_other_script(word: str) -> float:
-    """How many words of a non-Latin script a token holds. Chinese and Thai put no spaces between them."""
-    if word.isascii():
-        return 0.0
-    return len(_DENSE_SCRIPT.findall(word)) / 2 or float(len(_OTHER_SCRIPT.findall(word)) > 1)
+def may_be_foreign(tokens: Tokens) -> np.ndarray:
+    """Which texts are worth asking `other_languages` about, for a caller that has their tokens already."""
+    return _evidence(tokens) + _DETECTOR_EVIDENCE > _ENOUGH
+
+
+def totals(tokens: Tokens, values: np.ndarray) -> np.ndarray:
+    """Sum a value for each of `tokens.words` over each text."""
+    sums = []
+    for start, end in spans(np.diff(tokens.offsets), _CHUNK):
+        offsets = tokens.offsets[start : end + 1]
+        ids = tokens.ids[offsets[0] : offsets[-1]]
+        sums.append(csr_array((np.ones(len(ids)), ids, offsets - offsets[0]), (end - start, len(values))) @ values)
+    return np.concatenate(sums)
+
+
+def spelling_features(words: Sequence[str]) -> csr_array:
+    """(words, BUCKETS): hashed counts of the character n-grams of each word, with a space at either end."""
+    letters = np.frombuffer("".join(f" {word} " for word in words).encode("utf-32-le"), np.uint32)
+    owners = np.repeat(np.arange(len(words)), [len(word) + 2 for word in words])
+    rows, columns, hashes = [], [], np.zeros(len(letters), np.uint32)
+    for last in range(_LONGEST_NGRAM):
+        hashes = (hashes[: len(letters[last:])] + letters[last:]) * np.uint32(0x9E3779B1)
+        within = owners[: len(hashes)] == owners[last:]
+        rows.append(owners[last:][within])
+        columns.append(hashes[within] // ((1 << 32) // BUCKETS))
+    places = np.concatenate(rows), np.concatenate(columns)
+    return csr_array((np.ones(len(places[0]), np.float32), places), (len(words), BUCKETS))
+
+
+def _evidence(tokens: Tokens) -> np.ndarray:
+    chunks = spans(np.array([*map(len, tokens.words)], np.int64), _CHUNK)
+    return totals(tokens, np.concatenate([_word_evidence(tokens.words[start:end]) for start, end in chunks]))
+
+
+def _word_evidence(words: Sequence[str]) -> np.ndarray:
+    """Each kind of review is a mixture of English and other words, which bounds what one word can prove."""
+    words = [unicodedata.normalize("NFKC", word).lower() for word in words]
+    foreign = expit(spelling_features(words) @ _weights())
+    foreign[[bool(_OTHER_SCRIPT.search(word)) for word in words]] = 1
+    borrowed = np.where([word in STOP_WORDS for word in words], _FUNCTION_WORDS_IN_FOREIGN, _ENGLISH_IN_FOREIGN)
+    if_foreign = (1 - borrowed) * foreign + borrowed * (1 - foreign)
+    if_english = _FOREIGN_IN_ENGLISH * foreign + (1 - _FOREIGN_IN_ENGLISH) * (1 - foreign)
+    return np.log(if_foreign / if_english) * [*map(_word_count, words)]
+
+
+def _word_count(token: str) -> float:
+    """Marks, numbers and model names count for nothing. Chinese and Thai put no spaces between their words."""
+    if _OTHER_SCRIPT.search(token):
+        return max(len(_UNSPACED_SCRIPT.findall(token)) / 3, 1) * any(map(str.isalpha, token.strip(_FACES)))
+    return sum(map(str.isalpha, token)) > sum(map(str.isdigit, token))
+
+
+def _detect(text: str) -> str:
+    name, code, _, _ = pycld2.detect(text, isPlainText=True)[2][0]
+    if code in ("en", "un") or code.startswith("xx"):  # "xx" is a script with no language.
+        return UNKNOWN
+    return "Chinese" if code.startswith("zh") else name.replace("_", " ").title()
+
+
+@cache
+def _weights() -> np.ndarray:
+    saved = load_file(WEIGHTS)
+    return saved["weights"] * saved["scale"]

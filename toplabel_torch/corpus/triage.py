@@ -5,14 +5,12 @@ from hashlib import blake2b
 from itertools import pairwise
 
 import numpy as np
-from scipy.sparse import csr_array
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from toplabel_torch.batching import spans
-from toplabel_torch.corpus.languages import ENGLISH, foreignness, words_in_other_script
+from toplabel_torch.corpus.languages import may_be_foreign, other_languages, totals
 from toplabel_torch.english.stopwords import is_content
 from toplabel_torch.english.tokens import PUNCTUATION, Tokens
-
-_CHUNK_TOKENS = 1 << 20
 
 
 class Status(IntEnum):
@@ -24,43 +22,25 @@ class Status(IntEnum):
     OTHER_LANGUAGE = 3
 
 
-def triage(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
-    """Each review's Status (int8), and the row of its first copy. `tokens` has one span a review.
+def triage(tokens: Tokens, sentences: pa.LargeListArray) -> tuple[np.ndarray, np.ndarray]:
+    """Each review's Status (int8), and the row of its first copy. Both arguments have one entry a review.
 
     Only a review that would be OK can be a DUPLICATE; every other review is its own original.
     """
-    content, *language = _totals(tokens, np.array([_evidence(word) for word in tokens.words]).reshape(-1, 6))
-    status = np.select([_is_foreign(*language), content == 0], [Status.OTHER_LANGUAGE, Status.EMPTY], Status.OK)
+    empty = totals(tokens, np.array([*map(is_content, tokens.words)], float)) == 0
+    status = np.select([_in_other_language(tokens, sentences), empty], [Status.OTHER_LANGUAGE, Status.EMPTY], Status.OK)
     rows = np.arange(len(status))
     original = np.where(status == Status.OK, _first_copies(tokens), rows)
     status[original != rows] = Status.DUPLICATE
     return status.astype(np.int8), original
 
 
-def _evidence(word: str) -> tuple[float, ...]:
-    """Whether a token is content, then its share of each argument of `_is_foreign`."""
-    content, foreign, script = is_content(word), foreignness(word), words_in_other_script(word)
-    latin = not script and any(map(str.isalpha, word))
-    return content, latin, word in ENGLISH, foreign, foreign == 1, script
-
-
-def _is_foreign(
-    latin: np.ndarray, english: np.ndarray, foreign: np.ndarray, certain: np.ndarray, script: np.ndarray
-) -> np.ndarray:
-    """Hints alone never decide, and a review that is half English is kept."""
-    enough = (foreign >= np.minimum(2, latin)) & (foreign >= 0.1 * latin)
-    return (script > latin / 2) & (script > 2 * english) | (certain > 0) & enough & (foreign > 2 * english)
-
-
-def _totals(tokens: Tokens, values: np.ndarray) -> np.ndarray:
-    """Sum (words, features) over each review's tokens, giving (features, reviews)."""
-    totals = []
-    for start, end in spans(np.diff(tokens.offsets), _CHUNK_TOKENS):
-        offsets = tokens.offsets[start : end + 1]
-        ids = tokens.ids[offsets[0] : offsets[-1]]
-        counts = csr_array((np.ones(len(ids)), ids, offsets - offsets[0]), (end - start, len(values)))
-        totals.append(counts @ values)
-    return np.concatenate(totals).T
+def _in_other_language(tokens: Tokens, sentences: pa.LargeListArray) -> np.ndarray:
+    """Only the doubtful reviews are put together again, so that the corpus is not held twice."""
+    foreign = may_be_foreign(tokens)
+    texts = pc.binary_join(sentences.filter(foreign), pa.scalar(" ", sentences.type.value_type))
+    foreign[foreign.copy()] = other_languages(texts) != ""
+    return foreign
 
 
 def _first_copies(tokens: Tokens) -> np.ndarray:
