@@ -35,12 +35,14 @@ _LONGEST_NGRAM = 5
 _CHUNK = 1 << 18
 _OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u1f00-\u1fff\u2e80-\ud7ff]")
 _UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\ud7ff]")
+# A name of several words says little about its language: "we stayed at La Quinta".
+_NAME = r"((?:^| )\p{Ll}+)(?: \p{Lu}\p{Ll}+){2,}"
 _FACES = "ツಠωдノ"  # Letters that emoticons use.
 
 
 def other_languages(texts: pa.Array) -> np.ndarray:
     """The language of each text, such as "French": "" for English, and UNKNOWN for one that CLD2 cannot name."""
-    evidence = _evidence(tokenize(texts))
+    evidence = _evidence(tokenize(pc.replace_substring_regex(texts, _NAME, r"\1")))
     rows = np.flatnonzero(evidence + _DETECTOR_EVIDENCE > _ENOUGH)
     # CLD2 raises an error on control characters and non-characters.
     printable = pc.replace_substring_regex(texts.take(rows), r"[^\pL\pM\pN\pP]+", " ")
