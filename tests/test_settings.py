@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from toplabel_torch.errors import SettingsError
-from toplabel_torch.settings import CONFIGS, Settings, load_settings
+from toplabel_torch.settings import CONFIGS, NAMES, load_settings
 
 
 def test_each_bundled_config_differs_from_the_others():
@@ -13,7 +13,7 @@ def test_each_bundled_config_differs_from_the_others():
 
 def test_the_manual_explains_every_setting():
     manual = (Path(__file__).parents[1] / "docs/settings.md").read_text("utf-8")
-    assert [name for name in Settings.model_fields if f"`{name}`" not in manual] == []
+    assert [name for name in NAMES if f"`{name}`" not in manual] == []
 
 
 def test_overrides_beat_the_file_which_beats_its_base(tmp_path):

@@ -20,6 +20,10 @@ if TYPE_CHECKING:
     from toplabel_torch.jst.estimator import JST as JST
     from toplabel_torch.pipeline.adapters import label_model as label_model
     from toplabel_torch.pipeline.clusters import label_clusters as label_clusters
+    from toplabel_torch.records import Cluster as Cluster
+    from toplabel_torch.records import Label as Label
+    from toplabel_torch.records import Sentence as Sentence
+    from toplabel_torch.records import Topic as Topic
     from toplabel_torch.result import Result as Result
     from toplabel_torch.result import load as load
     from toplabel_torch.settings import load_settings as load_settings
@@ -34,6 +38,7 @@ _NAMES = {
     "errors": "InputError RunError SettingsError ToplabelError",
     "evaluation": "evaluate r_f1 randomisation_test",
     "jst.estimator": "JST",
+    "records": "Cluster Label Sentence Topic",
     "result": "Result load",
     "settings": "load_settings",
 }

@@ -26,7 +26,9 @@ app = typer.Typer(
 Output = Annotated[Path, Option("--output", "-o", metavar="FOLDER", help="Where to write the run.")]
 Config = Annotated[str, Option(metavar="NAME|FILE", help="default, paper, neural, large, or a TOML file.")]
 Assignments = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any other setting.")]
-Methods = Annotated[list[str] | None, Option("--method", metavar="M", help="A label method; repeatable.")]
+Methods = Annotated[
+    list[str] | None, Option("--method", metavar="M", help="A built-in name, or package.module:function; repeatable.")
+]
 RunFolder = Annotated[Path, Argument(metavar="RUN", help="The folder of a finished run.")]
 Inputs = Annotated[list[Path], Argument(metavar="INPUT...", help="Files or folders of reviews.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace a run that is already in the folder.")]
@@ -64,7 +66,7 @@ def run(
     resume: Annotated[bool, Option("--resume", help="Go on with an interrupted run.")] = False,
 ) -> None:
     """Turn reviews into labelled topics."""
-    from toplabel_torch.settings import load_settings
+    from toplabel_torch.pipeline.checks import settings_for
 
     changes = overrides(
         assignments, topics=topics, neutral=neutral or None, sweeps=sweeps, seed=seed, device=device,
@@ -72,7 +74,7 @@ def run(
         date_column=date_column, group_column=group_column, title_column=title_column,
         ratings=False if no_ratings else None, methods=methods or None,
     )  # fmt: skip
-    settings = load_settings(config, **changes)
+    settings = settings_for("run", config, changes)
 
     from toplabel_torch import analysis
     from toplabel_torch.report import terminal
@@ -124,27 +126,27 @@ def report(run: RunFolder) -> None:
 def relabel(run: RunFolder, methods: Methods, assignments: Assignments = None) -> None:
     """Add labels to a finished run, without refitting."""
     from toplabel_torch import load
+    from toplabel_torch.parts import name_of
     from toplabel_torch.report import terminal
 
     result = load(run).relabel(*methods or (), **overrides(assignments))
     result.save(run)
-    terminal.print_run(result, run, methods)
+    terminal.print_run(result, run, [*map(name_of, methods or ())])
 
 
 @app.command()
 def label(
     clusters: Annotated[Path, Argument(help='JSON Lines of {"id", "sentences", "conversation"}.')],
-    method: Annotated[str, Option(metavar="M")] = "phrase",
+    method: Annotated[str, Option(metavar="M", help="A built-in name, or package.module:function.")] = "phrase",
     config: Config = "default",
     assignments: Assignments = None,
 ) -> None:
     """Label your own clusters of sentences. Prints a line of JSON for each."""
-    from toplabel_torch.labelers import check_methods
+    from toplabel_torch.pipeline.checks import settings_for
     from toplabel_torch.pipeline.clusters import label, read_clusters
-    from toplabel_torch.settings import load_settings
 
-    check_methods([method])
-    settings, found = load_settings(config, **overrides(assignments)), read_clusters(clusters)
+    settings = settings_for("label", config, overrides(assignments), methods=[method])
+    found = read_clusters(clusters)
     for cluster, labels in zip(found, label(found, method, settings), strict=True):
         listed = [{"text": each.text, "sources": each.sources, "kind": each.kind} for each in labels]
         print(json.dumps({"id": cluster.id, "labels": listed}, default=str))
@@ -158,9 +160,10 @@ def entail(
 ) -> None:
     """Say whether each premise entails its hypothesis. Prints a line of JSON for each."""
     from toplabel_torch.entailment import classifier_for, read_pairs
-    from toplabel_torch.settings import load_settings
+    from toplabel_torch.pipeline.checks import settings_for
 
-    settings, found = load_settings(config, **overrides(assignments)), read_pairs(pairs, labelled=False)[0]
+    settings = settings_for("entail", config, overrides(assignments), methods=["entailment"])
+    found = read_pairs(pairs, labelled=False)[0]
     classifier = classifier_for(settings)
     for score in classifier.scores(found).tolist():
         print(json.dumps({"score": score, "entails": score >= classifier.threshold}))
@@ -183,13 +186,14 @@ def train(
     """Train the entailment classifier or the keyphrase filter."""
     from toplabel_torch import entailment
     from toplabel_torch.labelers.mehdad import keyphrase_filter
-    from toplabel_torch.settings import load_settings
+    from toplabel_torch.pipeline.checks import settings_for
 
     if output.exists() and not overwrite:
         raise RunError(f"{output} already exists. Choose another name, or pass --overwrite.")
+    settings = settings_for(f"train {what}", config, overrides(assignments), methods=["entailment"])
     output.parent.mkdir(parents=True, exist_ok=True)
     trainer = entailment if what == Trainable.entailment else keyphrase_filter
-    trainer.train_file(data, output, load_settings(config, **overrides(assignments)))
+    trainer.train_file(data, output, settings)
     print(f"Use it with --set {what.removesuffix('s')}_weights={output}")
 
 

@@ -45,8 +45,8 @@ class Label:
     """`sources` are sentence ids, the main one first. `kind` is "quoted", "fused" or "phrase"."""
 
     text: str
-    sources: tuple[int, ...]
-    kind: str
+    sources: tuple[int, ...] = ()
+    kind: str = "phrase"
     fit: float | None = None  # In a run: its mean cosine to its topic's members.
 
     @classmethod

@@ -15,23 +15,23 @@ from toplabel_torch.insights.groups import compare
 from toplabel_torch.insights.quotes import evidence
 from toplabel_torch.insights.trends import trends
 from toplabel_torch.jst.kernels import choose_backend
-from toplabel_torch.labelers import check_methods
+from toplabel_torch.models.opinions.fitting import OpinionModel
+from toplabel_torch.parts import encoder_for, polarity_for
+from toplabel_torch.pipeline.checks import COLUMNS, check_given
 from toplabel_torch.pipeline.intake import take_in
 from toplabel_torch.pipeline.labelling import label_topics
 from toplabel_torch.pipeline.run import Run
 from toplabel_torch.pipeline.tables import document_table, sentence_table
 from toplabel_torch.progress import Progress
 from toplabel_torch.reading import ReviewSource
+from toplabel_torch.records import Labeler
 from toplabel_torch.report.page import report_html, summary_html
-from toplabel_torch.settings import Settings
+from toplabel_torch.settings import OWN_MODELS, Settings
 from toplabel_torch.storage.folder import stamp
 from toplabel_torch.storage.runs import read_run, write_run
 
 if TYPE_CHECKING:
     from toplabel_torch.plots import Plots
-
-COLUMN_SETTINGS = ("text_column", "rating_column", "date_column", "group_column", "title_column")
-APPLY_SETTINGS = (*COLUMN_SETTINGS, "day_first", "ratings", "device", "kernel", "neural_sample")
 
 
 @dataclass(repr=False, eq=False)
@@ -82,20 +82,25 @@ class Result(Run):
     def apply(self, reviews: ReviewSource, progress: bool = True, **settings: Any) -> "Result":
         """File new reviews under these topics, keeping their ids, labels and edits. See `unfiled` for the rest.
 
-        `settings` may name the new reviews' columns, or the device.
+        `settings` may name the new reviews' columns or the device, and give the models that the run `needs`.
         """
-        if fixed := sorted(settings.keys() - APPLY_SETTINGS):
-            raise SettingsError(
-                f"{fixed[0]} cannot be set when applying a run. These can: {', '.join(APPLY_SETTINGS)}."
-            )
+        check_given("apply", settings, self._here(settings))
+        for name in OWN_MODELS:
+            if name in settings and name not in self.needs:
+                raise SettingsError(f"{name} cannot be set for apply: this run was not fitted with one of your own.")
         is_table = isinstance(reviews, str | PathLike | pd.DataFrame) or (
             isinstance(reviews, list) and not all(isinstance(item, str | None) for item in reviews)
         )
         here, shown = (
-            self._here(settings if is_table else dict.fromkeys(COLUMN_SETTINGS) | settings),
+            self._here(settings if is_table else dict.fromkeys(COLUMNS) | settings),
             Progress(progress),
         )
+        _, encoder = polarity_for(here), encoder_for(here)  # A missing model shows before the reading.
         corpus, columns = take_in(reviews, here, shown)
+        if encoder and isinstance(self.model, OpinionModel):
+            width, fitted = encoder(corpus.texts[:1].to_pylist()).shape[1], self.model.centres.shape[2]
+            if width != fitted:
+                raise SettingsError(f"The embedding_model has the width {width}, and this run's had {fitted}.")
         with shown.stage("Filing sentences"):
             assignments = self.model.file(corpus, here)
         tables = sentence_table(corpus, assignments), document_table(corpus, assignments)
@@ -152,15 +157,14 @@ class Result(Run):
             raise SettingsError(f"There is no topic {topic!r}. The ids are {', '.join(map(str, ids))}.")
         return int(topic)
 
-    def relabel(self, *methods: str, progress: bool = True, **settings: Any) -> "Result":
+    def relabel(self, *methods: str | Labeler, progress: bool = True, **settings: Any) -> "Result":
         """Add or redo these methods' labels, without refitting."""
-        check_methods(methods)
+        here = self._here(settings, methods=methods)
+        check_given("relabel", settings, here)
         topics, members = self.labelling.topics, self.sentences
         if self.applied:
             members = pd.DataFrame([(t.id, s.text) for t in topics for s in t.sentences], columns=["topic", "text"])
-        self.labelling.labels |= label_topics(
-            topics, members, self._here(settings, methods=methods), Progress(progress)
-        )
+        self.labelling.labels |= label_topics(topics, members, here, Progress(progress))
         self.settings = self.settings.replace(methods=(*self.labelling.labels,))
         return self
 

@@ -1,18 +1,23 @@
 """A run's settings: a named config or the user's TOML file, then overrides, checked before any work starts."""
 
 import tomllib
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_serializer, field_validator
 
 from toplabel_torch.errors import SettingsError
+from toplabel_torch.parts import name_of, without_code
 
 # A wheel holds configs/ inside the package, and a checkout beside it.
 CONFIGS = next(path for folder in Path(__file__).parents[:2] if (path := folder / "configs").is_dir())
+BUNDLED = {path.stem: path for path in sorted(CONFIGS.glob("*.toml"))}
 MAX_TOPICS_A_SENTIMENT = 1000
+OWN_MODELS = ("polarity_model", "embedding_model")  # Those that the user may give as objects.
+MODELS = (*OWN_MODELS, "review_model", "fluency_model", "nli_model")
 
 Count = Annotated[int, Field(ge=0)]
 PositiveCount = Annotated[int, Field(ge=1)]
@@ -61,18 +66,42 @@ class Settings(BaseModel):
 
     neural: bool
     neural_sample: Annotated[int, Field(ge=100)]
-    polarity_model: str
+    polarity_model: Any
     review_model: str
-    embedding_model: str
+    embedding_model: Any
     fluency_model: str
     nli_model: str
 
-    methods: tuple[str, ...]
+    # Not a setting, but which of OWN_MODELS the user gave. Those decide alone; the others serve only `neural`.
+    own_models: frozenset[str] = Field(frozenset(), exclude=True)
+
+    methods: tuple[Any, ...]  # Names, and the user's labelers.
+
+    def __hash__(self) -> int:
+        """The user's objects need not be hashable."""
+        return hash(self.model_dump_json())
+
+    @field_serializer(*OWN_MODELS)
+    def _model_name(self, model: Any) -> str:
+        return without_code(model)
+
+    @field_serializer("methods")
+    def _method_names(self, methods: tuple[Any, ...]) -> tuple[str, ...]:
+        return tuple(map(name_of, methods))
+
+    @field_validator(*OWN_MODELS)
+    @classmethod
+    def _is_a_model(cls, value: Any) -> Any:
+        if value is None or (isinstance(value, str) and not value):
+            raise ValueError("a model, or the name of one")
+        return str(value) if isinstance(value, PathLike) else value
 
     @field_validator("methods", "lexicon_factors", mode="before")
     @classmethod
     def _from_typed_list(cls, value: Any) -> Any:
         """`--set methods=sentence,phrase`, with or without TOML's brackets and quotes."""
+        if callable(value):
+            return [value]
         return [part.strip(" []\"'") for part in value.split(",")] if isinstance(value, str) else value
 
     @field_validator("text_column", "rating_column", "date_column", "group_column", "title_column")
@@ -98,23 +127,56 @@ class Settings(BaseModel):
         return 3 if self.neutral else 2
 
     def replace(self, **changes: Any) -> "Settings":
-        return _checked(dict(self) | changes)
+        return _checked({name: getattr(self, name) for name in NAMES} | changes, self.own_models.union(changes))
+
+
+NAMES = [name for name in Settings.model_fields if name != "own_models"]
 
 
 def load_settings(config: str | PathLike[str] = "default", **overrides: Any) -> Settings:
     """A user's file may name a bundled config to start from, as `base = "paper"`."""
     values = _read(config)
     base = _read(values.pop("base")) if "base" in values else {}
-    return _checked(_read("default") | base | values | overrides)
+    return _checked(_read("default") | base | values | overrides, given_in(config, overrides))
+
+
+def saved_settings(values: Mapping[str, Any], own_models: Iterable[str]) -> Settings:
+    """A run's settings, in which nothing can be imported. Those that are newer than the run take their defaults."""
+    values = _read("default") | dict(values)
+    return _checked(values | {name: without_code(values[name]) for name in OWN_MODELS}, own_models)
+
+
+def given_in(config: str | PathLike[str], overrides: Mapping[str, Any]) -> list[str]:
+    """The settings that the user asks for, in their own files or as overrides."""
+    files = [] if _bundled(config) else [_read(config)]
+    if files and "base" in files[0] and not _bundled(base := files[0].pop("base")):
+        files.insert(0, _read(base))
+    asked: dict[str, bool] = {}
+    defaults = _checked(_read("default"))
+    for layer in (*files, overrides):
+        # Naming a model asks for it even if it is the default one, except in a copy of the defaults, which names all.
+        named = () if layer.keys() >= {*MODELS} else MODELS
+        asked |= {name: name in named or not _is_default(name, value, defaults) for name, value in layer.items()}
+    return [name for name in asked if asked[name]]
+
+
+def _is_default(name: str, value: Any, defaults: Settings) -> bool:
+    try:
+        return bool(getattr(defaults.replace(**{name: value}), name) == getattr(defaults, name))
+    except SettingsError:
+        return False
+
+
+def _bundled(config: str | PathLike[str]) -> Path | None:
+    return BUNDLED.get(config.lower()) if isinstance(config, str) else None
 
 
 def _read(config: str | PathLike[str]) -> dict[str, Any]:
-    bundled = {path.stem: path for path in sorted(CONFIGS.glob("*.toml"))}
-    if isinstance(config, str) and config.lower() in bundled:
-        return tomllib.loads(bundled[config.lower()].read_text("utf-8"))
+    if bundled := _bundled(config):
+        return tomllib.loads(bundled.read_text("utf-8"))
     path = Path(str(config))
     if not path.is_file():
-        raise SettingsError(f"The config {str(path)!r} is not a file, nor one of {', '.join(bundled)}.")
+        raise SettingsError(f"The config {str(path)!r} is not a file, nor one of {', '.join(BUNDLED)}.")
     from toplabel_torch.reading import read_text
 
     try:
@@ -126,13 +188,13 @@ def _read(config: str | PathLike[str]) -> dict[str, Any]:
     return values | {name: path.parent / values[name] for name in paths if isinstance(values.get(name), str)}
 
 
-def _checked(values: dict[str, Any]) -> Settings:
-    for name in values.keys() - Settings.model_fields.keys():
-        near = get_close_matches(name, Settings.model_fields, 1)
-        hint = f"Did you mean {near[0]!r}?" if near else f"The settings are {', '.join(Settings.model_fields)}."
+def _checked(values: dict[str, Any], given: Iterable[str] = ()) -> Settings:
+    for name in values.keys() - NAMES:
+        near = get_close_matches(name, NAMES, 1)
+        hint = f"Did you mean {near[0]!r}?" if near else f"The settings are {', '.join(NAMES)}."
         raise SettingsError(f"Unknown setting {name!r}. {hint}")
     try:
-        return Settings(**values)
+        return Settings(**values, own_models=frozenset(OWN_MODELS).intersection(given))
     except ValidationError as error:
         name = str(error.errors()[0]["loc"][0])
         causes = [fault["msg"].removeprefix("Input should be ") for fault in error.errors() if fault["loc"][0] == name]

@@ -109,7 +109,7 @@ def test_each_documents_own_priors_decide_where_the_words_cannot(backend):
 
 @DEVICES
 def test_a_restored_fit_ends_exactly_as_an_unbroken_one(backend, monkeypatch):
-    monkeypatch.setattr(variational, "SWEEPS_A_PASS", 3)
+    monkeypatch.setattr(variational, "SWEEPS_AN_EPOCH", 3)
     saved = []
     whole = started(backend).run(6, 2, lambda fitter: saved.append(save(fitter.state()))).fit()
     resumed = Variational(planted()[0], PRIORS, backend, 0).restore(load(saved[2])).run(6, 2).fit()
@@ -141,7 +141,7 @@ def test_degenerate_corpora_give_finite_shares(backend, lengths, n_sentiments, n
 
 def test_the_estimator_predicts_as_well_by_either_inference():
     documents, _ = planted()
-    counts = documents.tally(documents.words, 60).numpy()
+    counts = documents.bincount(documents.words, 60).numpy()
     gibbs, ours = (
         JST(3, 2, 100, word_labels=LABELS, inference=name, random_state=0).fit(counts[:300]).perplexity(counts[300:])
         for name in ("gibbs", "variational")

@@ -46,15 +46,15 @@ class Documents:
         return Documents(self.words[tokens], offsets), tokens
 
     def chunks(self, max_tokens: int, max_documents: int) -> Iterator[tuple[slice, slice, "Documents"]]:
-        """Runs of whole documents of about the given size: which documents, which tokens, and the run."""
+        """Consecutive chunks of whole documents, each with its slice of the documents and of the tokens."""
         marks = torch.arange(0, len(self.words) + 1, max_tokens, device=self.offsets.device)
         cuts = torch.searchsorted(self.offsets, marks).tolist()
         for first, last in pairwise(sorted({*cuts, *range(0, len(self), max_documents), len(self)})):
             tokens = slice(int(self.offsets[first]), int(self.offsets[last]))
-            run = Documents(self.words[tokens], self.offsets[first : last + 1] - tokens.start)
-            yield slice(first, last), tokens, run
+            chunk = Documents(self.words[tokens], self.offsets[first : last + 1] - tokens.start)
+            yield slice(first, last), tokens, chunk
 
-    def tally(self, columns: Tensor, width: int, weights: Tensor | None = None) -> Tensor:
+    def bincount(self, columns: Tensor, width: int, weights: Tensor | None = None) -> Tensor:
         """(documents, width): the number, or summed weight, of each document's tokens in each column."""
         if weights is None:
             weights = torch.ones(1, device=columns.device).expand(len(columns))

@@ -1,7 +1,7 @@
 """JST as a scikit-learn estimator over a document-term matrix."""
 
 from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import torch
@@ -13,14 +13,11 @@ from sklearn.utils.validation import check_is_fitted, check_non_negative, valida
 from torch import Tensor
 
 from toplabel_torch.errors import InputError, SettingsError
+from toplabel_torch.jst.algorithms import fitter_class
 from toplabel_torch.jst.documents import Documents
 from toplabel_torch.jst.fold_in import fold_in, perplexity
-from toplabel_torch.jst.gibbs import Chain
 from toplabel_torch.jst.kernels import MAX_TOPICS, choose_backend
 from toplabel_torch.jst.priors import NO_LABEL, Priors, paper_priors
-
-if TYPE_CHECKING:
-    from toplabel_torch.jst.variational import Variational
 
 
 class JST(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -91,7 +88,7 @@ class JST(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
             paper.beta,
         )
         self.seed_ = int(check_random_state(self.random_state).randint(2**31))
-        fitter = _fitter(self.inference)(documents, priors, backend, self.seed_).start_at_random(labels)
+        fitter = fitter_class(self.inference)(documents, priors, backend, self.seed_).start_at_random(labels)
         self.model_, self.trace_ = fitter.run(self.n_sweeps, self.alpha_every).model(), fitter.trace
         self.components_ = self.model_.phi.T.numpy()
         self.alpha_, self.gamma_ = self.model_.alpha[0].numpy(), self.model_.gamma[0].numpy()
@@ -115,7 +112,7 @@ class JST(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     def perplexity(self, X: Any) -> float:
         """Of half of each document's tokens, given the other half. Lower is better."""
         documents = self._documents(X, reset=False)
-        # A matrix lists a word's copies together, which would put nearly every repeated word in both halves.
+        # Shuffle each document: its tokens are sorted by word, so a repeated word would leak into both halves.
         jitter = torch.rand(len(documents.words), dtype=torch.float64, generator=torch.Generator().manual_seed(0))
         shuffled = Documents(documents.words[(documents.owners() + jitter).argsort()], documents.offsets)
         return perplexity(self.model_, shuffled, choose_backend(self.device, self.kernel), self.seed_)
@@ -162,16 +159,6 @@ class JST(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         tags.input_tags.sparse = tags.input_tags.positive_only = True
         tags.transformer_tags.preserves_dtype = ["float32"]
         return tags
-
-
-def _fitter(inference: str) -> "type[Chain] | type[Variational]":
-    if inference == "gibbs":
-        return Chain
-    if inference != "variational":
-        raise SettingsError(f"Unknown inference {inference!r}. Choose gibbs or variational.")
-    from toplabel_torch.jst.variational import Variational  # Pyro is optional.
-
-    return Variational
 
 
 def _prior(name: str, given: ArrayLike | None, default: Tensor, n_documents: int) -> Tensor:

@@ -10,7 +10,7 @@ from toplabel_torch.jst.priors import Priors, topic_shares
 from toplabel_torch.jst.randomness import mix, sweep_key
 from toplabel_torch.jst.shards import Shards
 
-SWEEPS_A_SAMPLE = 4
+THINNING = 4  # Sweeps between the samples that are kept.
 
 
 def fold_in(
@@ -29,15 +29,15 @@ def fold_in(
     priors = Priors(model.alpha if alpha is None else alpha, model.gamma if gamma is None else gamma, model.phi)
     phi = model.phi.to(backend.device)
     likeliest = phi.argmax(1).short()
-    burn_in = samples * SWEEPS_A_SAMPLE // 2
-    keys = [sweep_key(seed, sweep) for sweep in range(burn_in + samples * SWEEPS_A_SAMPLE)]
+    burn_in = samples * THINNING // 2
+    keys = [sweep_key(seed, sweep) for sweep in range(burn_in + samples * THINNING)]
 
     def mean_shares(shard: Shard) -> Tensor:
         shard.topics.copy_(likeliest[shard.documents.words])
         total = phi.new_zeros(len(shard.documents), model.n_topics)
         for done, key in enumerate(keys, 1 - burn_in):
             backend.kernel.resample(shard, phi, key)
-            if done > 0 and done % SWEEPS_A_SAMPLE == 0:
+            if done > 0 and done % THINNING == 0:
                 total += topic_shares(shard.document_counts(), shard.alpha, shard.gamma)
         return total / samples
 

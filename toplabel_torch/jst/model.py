@@ -7,7 +7,7 @@ from torch import Tensor
 
 @dataclass(frozen=True)
 class Model:
-    """All that is needed to file new documents. The tensors are on the CPU."""
+    """All that is needed to infer new documents' topics. The tensors are on the CPU."""
 
     phi: Tensor  # (words, topics): Eq. 1, each column sums to one
     alpha: Tensor  # (1, topics)
@@ -24,9 +24,9 @@ class Model:
 
 @dataclass(frozen=True)
 class Fit:
-    """A model, with what it made of the documents that it was fitted to."""
+    """A model, with the topics of its training documents."""
 
     model: Model
-    shares: Tensor  # (documents, topics): p(l, z | d)
-    topics: Tensor | None  # (tokens,): the last sample, where the inference samples
+    shares: Tensor  # (documents, topics): the document-topic distribution, p(l, z | d)
+    topics: Tensor | None  # (tokens,): the last Gibbs sample; None for variational inference
     trace: list[tuple[int, float]]  # (sweep, log likelihood a token)

@@ -56,7 +56,7 @@ def paper_priors(
 
 
 def count_histogram(counts: Tensor, longest: int) -> Tensor:
-    """(columns, longest + 1): how many rows of `counts` hold each value. It adds up over documents."""
+    """(columns, longest + 1): how many rows of `counts` hold each value. Histograms of shards can be summed."""
     columns = counts.shape[1]
     cells = counts.long() + torch.arange(columns, device=counts.device) * (longest + 1)
     return torch.bincount(cells.flatten(), minlength=columns * (longest + 1)).view(columns, -1)
@@ -67,14 +67,14 @@ def minka_update(alpha: Tensor, by_topic: Tensor, by_sentiment: Tensor, steps: i
     seen = (by_topic.any(0) | by_sentiment.any(0)).nonzero()[:, 0]
     by_topic, by_sentiment = by_topic[:, seen], by_sentiment[:, seen]
 
-    def gain(prior: Tensor, histogram: Tensor) -> Tensor:
+    def digamma_sum(prior: Tensor, histogram: Tensor) -> Tensor:
         prior = prior.reshape(-1, 1)
         return (histogram * (torch.digamma(prior + seen) - torch.digamma(prior))).sum(1)
 
     estimate = alpha.double().view(len(by_sentiment), -1)
     for _ in range(steps):
-        whole = gain(estimate.sum(1), by_sentiment)[:, None]
-        ratio = torch.where(whole > 0, gain(estimate, by_topic).view_as(estimate) / whole, 1.0)
+        denominator = digamma_sum(estimate.sum(1), by_sentiment)[:, None]
+        ratio = torch.where(denominator > 0, digamma_sum(estimate, by_topic).view_as(estimate) / denominator, 1.0)
         estimate = (estimate * ratio).clamp_min(ALPHA_FLOOR)
     return estimate.float().view_as(alpha)
 

@@ -1,4 +1,4 @@
-"""The processes that torchrun started, over torch.distributed. The first of them leads."""
+"""The processes that torchrun started, over torch.distributed. Rank 0 is the leader."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -10,8 +10,8 @@ from typing import Any
 import torch
 from torch import Tensor, distributed
 
-# The others wait while the leader works alone. A death is noticed at once, whatever this is.
-PATIENCE = timedelta(days=1)
+# Long, because the other ranks wait while the leader prepares the priors. A crashed rank is still noticed at once.
+TIMEOUT = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class ProcessGroup:
         return self.rank == 0
 
     def share(self, count: int) -> slice:
-        """This process's run of `count` things."""
+        """This process's contiguous part of `count` items."""
         return slice(count * self.rank // self.size, count * (self.rank + 1) // self.size)
 
     def all_reduce(self, tensor: Tensor) -> None:
@@ -35,7 +35,7 @@ class ProcessGroup:
             distributed.all_reduce(tensor)
 
     def gather(self, mine: Any) -> list[Any]:
-        """The leader gets everyone's, in order. The others get nothing."""
+        """The leader gets each rank's value, in rank order. The others get an empty list."""
         if not self.is_leader:
             distributed.send_object_list([mine], 0, device=torch.device("cpu"))
             return []
@@ -59,14 +59,14 @@ ALONE = ProcessGroup()
 
 
 @contextmanager
-def joined(device: torch.device) -> Iterator[ProcessGroup]:
+def init_process_group(device: torch.device) -> Iterator[ProcessGroup]:
     """Under torchrun, joins the other processes and makes this one's GPU the current one."""
     if "TORCHELASTIC_RUN_ID" not in os.environ or os.environ["WORLD_SIZE"] == "1":
         yield ALONE
         return
     if device.type == "cuda":
         torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
-    distributed.init_process_group("cpu:gloo,cuda:nccl" if device.type == "cuda" else "gloo", timeout=PATIENCE)
+    distributed.init_process_group("cpu:gloo,cuda:nccl" if device.type == "cuda" else "gloo", timeout=TIMEOUT)
     yield ProcessGroup(distributed.get_rank(), distributed.get_world_size())
-    # After an error the others may be gone, and a tidy goodbye would wait for them.
+    # Not in a `finally`: after an error other ranks may have exited, and this call would wait for them.
     distributed.destroy_process_group()

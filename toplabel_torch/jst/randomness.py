@@ -1,6 +1,6 @@
-"""Random numbers that depend only on (seed, sweep, document, position), never on who draws them.
+"""Counter-based random numbers: a hash of (seed, sweep, document, position), the same on any thread or device.
 
-Each kernel spells out `uniform` in its own language, and the tests hold the three to one answer.
+Each kernel has its own implementation of `uniform`, and the tests check that the three agree.
 """
 
 from typing import NamedTuple

@@ -10,7 +10,7 @@ from toplabel_torch.jst.documents import Documents
 from toplabel_torch.jst.kernels import Shard
 from toplabel_torch.jst.priors import Priors, rows_of
 
-# Sorting a shard takes a few int64 tensors of its size, and its counts are (documents, topics).
+# Limits on working memory: sorting a shard takes a few int64 a token, and its counts (documents, topics) cells.
 SHARD_TOKENS = {"cpu": 2**23, "cuda": 2**27}
 SHARD_CELLS = {"cpu": 2**25, "cuda": 2**29}
 
@@ -29,7 +29,7 @@ class Shards:
         """`device_bytes` bounds what stays on a GPU between sweeps. It defaults to half its free memory."""
         self.device = device
         self.n_tokens, self.n_documents, self.n_topics = len(documents.words), len(documents), priors.n_topics
-        room = _free_bytes(device) // 2 if device_bytes is None else device_bytes
+        budget = _free_bytes(device) // 2 if device_bytes is None else device_bytes
         max_tokens = min(SHARD_TOKENS[device.type], max(1, _free_bytes(device) // 128))
         max_documents = max(1, min(SHARD_CELLS[device.type], max_tokens * 4) // priors.n_topics)
         self._parts: list[tuple[slice, slice, Tensor, Shard]] = []
@@ -40,8 +40,8 @@ class Shards:
             alpha, gamma = (rows_of(rows_of(p, rows).to(device), order) for p in (priors.alpha, priors.gamma))
             topics = torch.zeros_like(run.words, dtype=torch.int16)
             shard = Shard(run, topics, streams[rows].to(device)[order], alpha.contiguous(), gamma.contiguous())
-            room -= sum(t.nbytes for t in (run.words, run.offsets, topics, shard.streams, alpha, gamma))
-            if room < 0 and device.type == "cuda":
+            budget -= sum(t.nbytes for t in (run.words, run.offsets, topics, shard.streams, alpha, gamma))
+            if budget < 0 and device.type == "cuda":
                 shard = _moved(shard, lambda tensor: tensor.cpu().pin_memory())
             self._parts.append((rows, tokens, order.cpu(), shard))
 
@@ -53,7 +53,7 @@ class Shards:
             if shard.topics is not stored.topics:
                 stored.topics.copy_(shard.topics, non_blocking=True)
 
-    def share_alpha(self, alpha: Tensor) -> None:
+    def set_alpha(self, alpha: Tensor) -> None:
         self._parts = [(*part[:3], replace(part[3], alpha=alpha)) for part in self._parts]
 
     def set_topics(self, topics: Tensor) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from math import ceil
+from typing import Self
 
 import torch
 from torch import Tensor
@@ -15,10 +16,11 @@ from torch.nn.functional import embedding, embedding_bag
 
 from toplabel_torch.errors import SettingsError
 from toplabel_torch.jst.documents import Documents
-from toplabel_torch.jst.gibbs import TRACE_EVERY
+from toplabel_torch.jst.fit_loop import Fitter
 from toplabel_torch.jst.kernels import Backend
-from toplabel_torch.jst.model import Fit, Model
-from toplabel_torch.jst.priors import NO_LABEL, Priors, count_histogram, minka_update, rows_of, topic_shares
+from toplabel_torch.jst.model import Fit
+from toplabel_torch.jst.priors import Priors, count_histogram, minka_update, rows_of, topic_shares
+from toplabel_torch.jst.process_group import ALONE, ProcessGroup
 from toplabel_torch.jst.randomness import sweep_key, uniform
 
 try:
@@ -29,9 +31,9 @@ except ImportError as error:
     raise SettingsError("Variational inference needs the 'pyro' extra: pip install 'toplabel_torch[pyro]'.") from error
 
 BATCH_TOKENS = 2**13
-SWEEPS_A_PASS = 32  # At most: a sweep is one step, or as many as it takes to keep this pace.
+SWEEPS_AN_EPOCH = 32  # A sweep takes enough minibatch steps for an epoch to last at most this many sweeps.
 LOCAL_STEPS = 8
-DELAY, FORGETTING = 3, 0.6  # Sweep s replaces (s + DELAY) ** -FORGETTING of what is known about phi.
+DELAY, FORGETTING_RATE = 3, 0.6  # The learning rate of sweep s is (s + DELAY) ** -FORGETTING_RATE.
 ALPHA_BATCHES = 8
 # These keep pi * theta * phi above zero and clear of float32's denormals, which processors handle slowly.
 LOG_SHARE_FLOOR, PHI_FLOOR = -20.0, 1e-19
@@ -87,7 +89,7 @@ def guide(batch: Batch, phi: Tensor, counts: Tensor) -> None:
 
 
 def phi_prior(beta: Tensor) -> Dirichlet:
-    """The added one puts the mode at Eq. 1, counts + beta, where a beta below one would leave no mode."""
+    """Adding one makes the MAP estimate equal Eq. 1, counts + beta. With beta below one there is no mode."""
     return Dirichlet(beta.T + 1, validate_args=False)
 
 
@@ -112,7 +114,7 @@ def local_counts(batch: Batch, phi: Tensor, steps: int = LOCAL_STEPS) -> Tensor:
     documents, priors = batch.documents, batch.priors
     words, token_phi = documents.words.long(), embedding(documents.words, phi)
     counts = phi.new_zeros(len(documents), priors.n_topics)
-    # The prior's mean: its geometric mean would shut out a topic with a small alpha before any word is read.
+    # Start from the prior's mean. Its geometric mean is near zero for a small alpha, whose topic would go unused.
     weights = topic_shares(counts, priors.alpha, priors.gamma)
     for _ in range(steps):
         inverse = 1 / (embedding(batch.owners, weights) * token_phi).sum(1)
@@ -130,41 +132,29 @@ def _joint(pi: Tensor, theta: Tensor) -> Tensor:
     return (pi[:, :, None] * theta).flatten(1)
 
 
-class Variational:
-    """The fit's state. `start` it, then `run` it. The corpus stays where it is, and minibatches visit the device."""
+class Variational(Fitter):
+    """The corpus stays where it is, and each minibatch is copied to the device."""
 
-    def __init__(self, documents: Documents, priors: Priors, backend: Backend, seed: int) -> None:
-        self.documents, self.priors, self.device, self.seed = documents, priors, backend.device, seed
-        self.alpha, self.gamma = (p.mean(0, keepdim=True).to(self.device) for p in (priors.alpha, priors.gamma))
-        self.alpha_is_shared = len(priors.alpha) == 1
-        self.beta = priors.beta.to(self.device).contiguous()
+    def __init__(
+        self, documents: Documents, priors: Priors, backend: Backend, seed: int, group: ProcessGroup = ALONE
+    ) -> None:
+        if group.size > 1:
+            raise SettingsError("Variational inference runs in one process.")
+        super().__init__(priors, backend, seed)
+        self.documents, self.priors = documents, priors
         self.weights = self.beta.clone()  # (words, topics): expected counts + beta
-        # A step also touches every word's row, which a batch smaller than the vocabulary would not repay.
+        # Every step updates the whole of phi, so a batch has at least as many tokens as the vocabulary has words.
         self.n_batches = min(max(len(documents.words) // max(BATCH_TOKENS, len(self.beta)), 1), len(documents))
         generator = torch.Generator().manual_seed(sweep_key(seed, 0).document)
         self.order = torch.randperm(len(documents), generator=generator).to(documents.offsets.device)
-        self.sweeps = 0
-        self.trace: list[tuple[int, float]] = []
 
-    def start_at_random(self, word_labels: Tensor | None = None) -> "Variational":
-        """Any topic for each token, but a lexicon word begins in its own sentiment, or the labels drift."""
-        n_topics, key = self.priors.n_topics, sweep_key(self.seed, 0)
-        per_sentiment = n_topics // self.priors.n_sentiments
+    def start_at_random(self, word_labels: Tensor | None = None) -> Self:
+        return self._start(lambda batch, _: self._random_topics(batch.documents, batch.ids, word_labels))
 
-        def draw(batch: Batch, _: Tensor) -> Tensor:
-            topics = (uniform(batch.ids[batch.owners], batch.documents.positions(), key) * n_topics).long()
-            if word_labels is None:
-                return topics
-            labels = word_labels.to(topics)[batch.documents.words]
-            return torch.where(labels == NO_LABEL, topics, labels * per_sentiment + topics % per_sentiment)
-
-        return self._start(draw)
-
-    def start_from(self, topics: Tensor) -> "Variational":
-        """`topics` holds one for each token."""
+    def start_from(self, topics: Tensor) -> Self:
         return self._start(lambda _, tokens: topics[tokens.to(topics.device)].to(self.device))
 
-    def _start(self, topics_of: Callable[[Batch, Tensor], Tensor]) -> "Variational":
+    def _start(self, topics_of: Callable[[Batch, Tensor], Tensor]) -> Self:
         counts = torch.zeros_like(self.beta, dtype=torch.int64)
         for batch, tokens in map(self._batch, range(self.n_batches)):
             cells = batch.documents.words.long() * self.priors.n_topics + topics_of(batch, tokens)
@@ -173,19 +163,11 @@ class Variational:
         return self
 
     def state(self) -> dict[str, Tensor]:
-        """All that `restore` needs to go on as if the fit had never stopped."""
-        return {
-            "weights": self.weights.cpu(),
-            "alpha": self.alpha.cpu(),
-            "sweeps": torch.tensor(self.sweeps),
-            "trace": torch.tensor(self.trace, dtype=torch.float64),
-        }
+        return super().state() | {"weights": self.weights.cpu()}
 
-    def restore(self, state: dict[str, Tensor]) -> "Variational":
-        self.weights, self.alpha = state["weights"].to(self.device), state["alpha"].to(self.device)
-        self.sweeps = int(state["sweeps"])
-        self.trace = [(int(sweep), value) for sweep, value in state["trace"].tolist()]
-        return self
+    def restore(self, state: dict[str, Tensor]) -> Self:
+        self.weights = state["weights"].to(self.device)
+        return super().restore(state)
 
     def _batch(self, number: int) -> tuple[Batch, Tensor]:
         """The batches repeat after `n_batches`."""
@@ -198,67 +180,51 @@ class Variational:
         priors = Priors(alpha.to(self.device), rows_of(self.priors.gamma, ids).to(self.device), self.beta)
         return Batch(ids.to(self.device), len(self.documents), documents.to(self.device), priors), tokens
 
-    def _phi(self, floor: float = PHI_FLOOR) -> Tensor:
-        return (self.weights / self.weights.sum(0).clamp_min(1e-30)).clamp_min(floor)
+    def phi(self) -> Tensor:
+        return self.weights / self.weights.sum(0).clamp_min(1e-30)
 
-    def _solved(self, n_batches: int) -> Iterator[tuple[Batch, Tensor]]:
+    def _floored_phi(self) -> Tensor:
+        return self.phi().clamp_min(PHI_FLOOR)
+
+    def _e_step(self, n_batches: int) -> Iterator[tuple[Batch, Tensor]]:
         """The first batches, each with its documents' expected counts."""
-        phi = self._phi()
+        phi = self._floored_phi()
         for batch, _ in map(self._batch, range(min(n_batches, self.n_batches))):
             yield batch, local_counts(batch, phi)
 
     @torch.enable_grad()
     def step(self, batch: Batch, rate: float) -> None:
-        phi = self._phi()
+        phi = self._floored_phi()
         counts = local_counts(batch, phi)
         (gradient,) = torch.autograd.grad(elbo(batch, phi.requires_grad_(), counts), phi)
         # phi times its gradient is the corpus's expected counts + beta: the natural gradient's target.
         self.weights = self.weights.lerp(phi.detach() * gradient * (self.beta > 0), rate)
 
     def sweep(self) -> None:
-        steps = ceil(self.n_batches / SWEEPS_A_PASS)
-        kept = 1 - (self.sweeps + DELAY) ** -FORGETTING
+        steps = ceil(self.n_batches / SWEEPS_AN_EPOCH)
+        kept = 1 - (self.sweeps + DELAY) ** -FORGETTING_RATE
         for number in range(self.sweeps * steps, (self.sweeps + 1) * steps):
             self.step(self._batch(number)[0], 1 - kept ** (1 / steps))
         self.sweeps += 1
 
-    def run(
-        self, sweeps: int, alpha_every: int = 0, on_sweep: Callable[["Variational"], None] | None = None
-    ) -> "Variational":
-        """Go on until `sweeps` are done in all. A shared alpha is re-estimated every `alpha_every`."""
-        while self.sweeps < sweeps:
-            self.sweep()
-            if alpha_every and self.alpha_is_shared and self.sweeps % alpha_every == 0:
-                self.update_alpha()
-            if self.sweeps % TRACE_EVERY == 0 or self.sweeps in (1, sweeps):
-                self.trace.append((self.sweeps, self.log_likelihood()))
-            if on_sweep:
-                on_sweep(self)
-        return self
-
-    def update_alpha(self) -> None:
+    def estimate_alpha(self) -> Tensor:
         """Minka's update, on the expected counts of a sample of documents, rounded at random."""
-        counts = torch.cat([counts for _, counts in self._solved(ALPHA_BATCHES)])
+        counts = torch.cat([counts for _, counts in self._e_step(ALPHA_BATCHES)])
         rows, columns = (torch.arange(size, device=self.device) for size in counts.shape)
         by_topic = (counts + uniform(rows[:, None], columns, sweep_key(self.seed, self.sweeps))).floor()
         by_sentiment = by_topic.unflatten(1, (self.priors.n_sentiments, -1)).sum(2)
         longest = int(by_sentiment.max())
-        self.alpha = minka_update(
-            self.alpha, count_histogram(by_topic, longest), count_histogram(by_sentiment, longest)
-        )
+        return minka_update(self.alpha, count_histogram(by_topic, longest), count_histogram(by_sentiment, longest))
 
     def log_likelihood(self) -> float:
         """The lower bound on log p(words | phi) a token, over a fixed sample of documents."""
-        # The sample draws evenly on all batches, since phi favours the latest.
-        (batch, _), phi = self._gather(self.order[: len(self.order) // self.n_batches]), self._phi()
+        # The sample spans all minibatches, because phi fits the most recent ones best.
+        (batch, _), phi = self._gather(self.order[: len(self.order) // self.n_batches]), self._floored_phi()
         bound = elbo(batch, phi, local_counts(batch, phi)) - phi_prior(self.beta).log_prob(phi.T).sum()
         return float(bound) * len(batch.ids) / batch.corpus_size / max(len(batch.documents.words), 1)
 
-    def model(self) -> Model:
-        return Model(self._phi(floor=0).cpu(), self.alpha.cpu(), self.gamma.cpu())
-
     def fit(self) -> Fit:
         shares = torch.empty(len(self.documents), self.priors.n_topics)
-        for batch, counts in self._solved(self.n_batches):
+        for batch, counts in self._e_step(self.n_batches):
             shares[batch.ids.cpu()] = topic_shares(counts, batch.priors.alpha, batch.priors.gamma).cpu()
         return Fit(self.model(), shares, None, self.trace)

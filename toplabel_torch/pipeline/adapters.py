@@ -9,13 +9,13 @@ import pandas as pd
 from scipy import sparse
 
 from toplabel_torch.errors import InputError
-from toplabel_torch.labelers import check_methods
+from toplabel_torch.labelers import labelers_for
 from toplabel_torch.models.external import topics_of_matrix
+from toplabel_torch.pipeline.checks import settings_for
 from toplabel_torch.pipeline.intake import take_in
 from toplabel_torch.pipeline.labelling import label_topics
 from toplabel_torch.progress import Progress
 from toplabel_torch.reading import ReviewSource
-from toplabel_torch.settings import load_settings
 
 
 def label_model(
@@ -26,8 +26,9 @@ def label_model(
     `model` is a fitted scikit-learn, gensim, tomotopy or BERTopic model, or a (topics, words) matrix. `texts`
     are the documents to quote from. For scikit-learn or a matrix, `words` is the vectorizer or its vocabulary.
     """
-    checked, progress = load_settings(config, **settings), Progress(False)
-    check_methods(checked.methods)
+    checked, progress = settings_for("label_model", config, settings), Progress(False)
+    labelers_for(checked.methods)
+    checked.check_files()
     weights, vocabulary, ids = _topic_words(model, words)
     corpus, _ = take_in(texts, checked, progress)
     topics, assigned = topics_of_matrix(weights, vocabulary, corpus, checked)

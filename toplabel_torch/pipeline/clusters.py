@@ -1,6 +1,7 @@
 """Labels for the user's own clusters of sentences."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,32 +12,35 @@ import pyarrow as pa
 from toplabel_torch.corpus.cleaning import clean
 from toplabel_torch.corpus.conversation import spoken_text
 from toplabel_torch.errors import InputError
-from toplabel_torch.labelers import NEED_TOPICS, check_methods, labeler
+from toplabel_torch.labelers import NEED_TOPICS, is_built_in, labeler
+from toplabel_torch.pipeline.checks import settings_for
 from toplabel_torch.reading.records import read_records, to_flag, to_strings
-from toplabel_torch.records import Cluster, Label, Sentence
-from toplabel_torch.settings import Settings, load_settings
+from toplabel_torch.records import Cluster, Label, Labeler, Sentence
+from toplabel_torch.settings import Settings
 
 ClusterSource = str | PathLike[str] | Iterable[Iterable[str] | Mapping[str, Any]]
 
 
 def label_clusters(
-    clusters: ClusterSource, method: str = "phrase", config: str | PathLike[str] = "default", **settings: Any
+    clusters: ClusterSource, method: str | Labeler = "phrase", config: str | PathLike[str] = "default", **settings: Any
 ) -> list[list[Label]]:
     """Each cluster's labels, best first. A label's `sources` are places in its own cluster.
 
     A cluster is a list of sentences, or a dict of "sentences" and "conversation". A path is read as such dicts.
     """
-    check_methods([method])
-    return label(read_clusters(clusters), method, load_settings(config, **settings))
+    checked = settings_for("label", config, settings, methods=[method])
+    return label(read_clusters(clusters), method, checked)
 
 
-def label(clusters: Sequence[Cluster], method: str, settings: Settings) -> list[list[Label]]:
-    filled = [cluster for cluster in clusters if cluster.sentences]
-    if filled and method in NEED_TOPICS:
+def label(clusters: Sequence[Cluster], method: str | Labeler, settings: Settings) -> list[list[Label]]:
+    function, filled = labeler(method), [cluster for cluster in clusters if cluster.sentences]
+    if filled and (not is_built_in(method) or method in NEED_TOPICS):
         from toplabel_torch.models.external import topics_of_clusters
 
-        filled = [*topics_of_clusters(filled, settings)]
-    labels = iter(labeler(method)(filled, settings) if filled else [])
+        # The user's labeler gets Topics, as in a run. Stop words alone make none, and it may not need them.
+        with suppress(*[] if is_built_in(method) else [InputError]):
+            filled = [*topics_of_clusters(filled, settings)]
+    labels = iter(function(filled, settings) if filled else [])
     return [next(labels) if cluster.sentences else [] for cluster in clusters]
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from toplabel_torch.labelers import labeler
+from toplabel_torch.labelers import labelers_for
 from toplabel_torch.progress import Progress
 from toplabel_torch.records import Label, Topic
 from toplabel_torch.resources.vectors import unit, word_vectors
@@ -26,11 +26,11 @@ def label_topics(
     ]
     means = [_vectors(sample.tolist()).sum(0) / max(len(sample), 1) for sample in samples]
     labels = {}
-    for method in settings.methods:
+    for method, labeler in labelers_for(settings.methods).items():
         with progress.stage(f"Labelling by {method}"):
             labels[method] = [
                 [replace(label, fit=round(float(_vectors([label.text])[0] @ mean), 3)) for label in ranked]
-                for ranked, mean in zip(labeler(method)(topics, settings), means, strict=True)
+                for ranked, mean in zip(labeler(topics, settings), means, strict=True)
             ]
     return labels
 

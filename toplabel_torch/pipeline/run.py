@@ -7,6 +7,7 @@ import pandas as pd
 
 from toplabel_torch.models.opinions.fitting import OpinionModel
 from toplabel_torch.models.paper import PaperModel
+from toplabel_torch.parts import without_code
 from toplabel_torch.records import Label, Topic
 from toplabel_torch.settings import Settings
 
@@ -44,6 +45,11 @@ class Run:
     notes: list[str]
     columns: dict[str, str]  # The input's column for each role.
     applied: bool = False  # The topics and labels come from an earlier run, and the tables from new reviews.
+
+    @property
+    def needs(self) -> dict[str, str]:
+        """The user's models that `apply` needs. Once the run is saved, one in angle brackets must be given again."""
+        return {name: without_code(getattr(self.settings, name)) for name in sorted(self.settings.own_models)}
 
     @property
     def unfiled_share(self) -> float:

@@ -25,7 +25,7 @@ def topic_given_sentence(
     """
     if topics is not None:
         own_phi = phi.view(-1)[sentences.words.long() * phi.shape[1] + topics]
-        return _normalised(sentences.tally(topics, phi.shape[1], own_phi))
+        return _normalised(sentences.bincount(topics, phi.shape[1], own_phi))
     if shares is None:
         return _normalised(sum_rows(sentences, phi * _normalised(phi)))
     owners, word_phi = sentences.owners(), phi[sentences.words]

@@ -33,7 +33,7 @@ class SentenceRanker:
     sentences: Documents
     phi: Tensor  # (words, topics)
     topics: Tensor | None = None  # (tokens,): the sampled assignments, if there are any
-    shares: Tensor | None = None  # (sentences, topics): failing those, p(l, z | d) of each one's document
+    shares: Tensor | None = None  # (sentences, topics): p(l, z | d) of each one's document, used without `topics`
 
     def likeliest_topics(self) -> tuple[Tensor, Tensor]:
         """(sentences,) twice: each one's best topic by Eq. 3, or -1 if it has no modelled word, and its share."""
@@ -45,7 +45,7 @@ class SentenceRanker:
 
     def most_relevant(self, k: int, per_word: bool = False) -> Best:
         """By log p(sentence | l, z), up to each topic's constant (Eq. 2)."""
-        return _best_of(((rows, scores) for rows, _, scores in self._log_relevance(per_word)), k)
+        return _top_k(((rows, scores) for rows, _, scores in self._log_relevance(per_word)), k)
 
     def best_labels(self, k: int, is_aspect: Tensor, is_opinion: Tensor, allowed: Tensor, literal: bool) -> Best:
         """By Eq. 5, among the sentences that `allowed` marks.
@@ -60,8 +60,8 @@ class SentenceRanker:
         def terms() -> Iterator[tuple[slice, Tensor, Tensor]]:
             for rows, chunk, log_relevance in self._log_relevance(per_word=not literal):
                 coverage = equations.co_coverage(chunk if literal else equations.distinct_words(chunk, is_top), weights)
-                barred = ~allowed[rows].to(device)[:, None]
-                yield rows, log_relevance.masked_fill_(barred, -torch.inf), coverage.masked_fill_(barred, 0)
+                excluded = ~allowed[rows].to(device)[:, None]
+                yield rows, log_relevance.masked_fill_(excluded, -torch.inf), coverage.masked_fill_(excluded, 0)
 
         log_scale, coverage_scale = torch.full_like(self.phi[0], -1e30), torch.full_like(self.phi[0], 1e-30)
         for _, log_relevance, coverage in terms():
@@ -76,7 +76,7 @@ class SentenceRanker:
                 scores = (coverage / coverage_scale).lerp_((log_relevance - log_scale).exp_(), RELEVANCE_WEIGHT)
                 yield rows, scores.masked_fill_(scores == 0, -torch.inf)
 
-        return _best_of(label_scores(), k)
+        return _top_k(label_scores(), k)
 
     def _log_relevance(self, per_word: bool) -> Iterator[tuple[slice, Documents, Tensor]]:
         log_phi = self.phi.clamp_min(equations.PHI_FLOOR).log()
@@ -90,7 +90,7 @@ class SentenceRanker:
     def _topic_given_sentence(self) -> Iterator[tuple[slice, Documents, Tensor]]:
         device = self.phi.device
         max_rows = max(1, CHUNK_CELLS[device.type] // self.phi.shape[1])
-        # The posterior takes a row for each token.
+        # Without sampled topics, the posterior needs a (tokens, topics) table, so a chunk holds fewer tokens.
         max_tokens = CHUNK_CELLS[device.type] if self.shares is None or self.topics is not None else max_rows
         for rows, tokens, chunk in self.sentences.chunks(max_tokens, max_rows):
             chunk = chunk.to(device)
@@ -99,7 +99,7 @@ class SentenceRanker:
             yield rows, chunk, equations.topic_given_sentence(chunk, self.phi, topics, shares)
 
 
-def _best_of(chunks: Iterator[tuple[slice, Tensor]], k: int) -> Best:
+def _top_k(chunks: Iterator[tuple[slice, Tensor]], k: int) -> Best:
     best: tuple[Tensor, Tensor] | None = None
     for rows, by_sentence in chunks:
         scores, sentences = by_sentence.T.contiguous().topk(min(k, len(by_sentence)))

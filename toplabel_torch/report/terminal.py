@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.table import Table
 
 from toplabel_torch.insights.counting import overview
+from toplabel_torch.labelers import is_built_in
 from toplabel_torch.pipeline.run import Run
 
 HEADINGS = {"positive": ("Love", "green"), "negative": ("Hate", "red"), "neutral": ("Neutral", "blue")}
@@ -16,8 +17,9 @@ PIPED_WIDTH = 150
 
 def print_run(run: Run, folder: Path, methods: Sequence[str] | None = None) -> None:
     """Three columns of labels would not fit a terminal, so by default the fused ones stay in the files."""
-    topics, made = overview(run), run.settings.methods
-    methods = methods or (["phrase", "sentence"] if {"phrase", "sentence"} <= {*made} else made)
+    topics, made = overview(run), [*run.labelling.labels]
+    own = [method for method in made if not is_built_in(method)]
+    methods = methods or (["phrase", "sentence", *own] if {"phrase", "sentence"} <= {*made} else made)
     console = Console(markup=False, highlight=False, emoji=False)
     if not console.is_terminal:
         console.width = PIPED_WIDTH
@@ -33,4 +35,6 @@ def print_run(run: Run, folder: Path, methods: Sequence[str] | None = None) -> N
             table.add_row(str(topic["id"]), f"{topic['reviews']:,}", *labels, ", ".join(topic["words"][:5]))
         if table.rows:
             console.print(table)
+    for setting, model in run.needs.items():
+        console.print(f"To apply this run, you need its {setting}: {model.strip('<>')}", soft_wrap=True)
     console.print(f"The report is {folder / 'report.html'}", soft_wrap=True)

@@ -1,5 +1,6 @@
 """Hugging Face models behind small batched functions. The only module that imports transformers."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any
@@ -23,9 +24,9 @@ def _load(name: str, head: str, device: str) -> tuple[Any, Any]:
         ) from None
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-        model = getattr(transformers, f"AutoModel{head}").from_pretrained(name)
+    try:  # A saved run may name the model, so code that comes with a model is never run.
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        model = getattr(transformers, f"AutoModel{head}").from_pretrained(name, trust_remote_code=False)
     except (OSError, ValueError) as error:
         raise SettingsError(f"Cannot load the model {name!r}: {str(error).splitlines()[0]}") from None
     tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
@@ -72,6 +73,24 @@ class Classifier(Transformer):
     def logits(self, *columns: Sequence[str]) -> Tensor:
         """(texts, labels), for one column of texts or two of pairs."""
         return self._map(lambda _, outputs: outputs.logits, *columns)
+
+
+class PolarityClassifier(Classifier):
+    """Any model whose labels say positive and negative, or count stars."""
+
+    def __init__(self, name: str, device: str = "auto") -> None:
+        super().__init__(name, device)
+        self.praise, self.blame = (
+            [column for column, label in enumerate(self.labels) if re.search(pattern, label)]
+            for pattern in ("pos|[45] star", "neg|[12] star")
+        )
+        if not (self.praise and self.blame):
+            raise SettingsError(f"{name} is not a polarity model: its labels are {', '.join(self.labels)}.")
+
+    def log_odds(self, texts: Sequence[str]) -> Tensor:
+        """(texts,): of praise against blame."""
+        logits = self.logits(texts)
+        return logits[:, self.praise].logsumexp(1) - logits[:, self.blame].logsumexp(1)
 
 
 class Encoder(Transformer):

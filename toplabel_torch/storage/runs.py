@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from toplabel_torch import __version__
 from toplabel_torch.errors import RunError
 from toplabel_torch.pipeline.run import Labelling, Run
-from toplabel_torch.settings import load_settings
+from toplabel_torch.settings import saved_settings
 from toplabel_torch.storage.folder import FORMAT, MANIFEST, REPORT, opened, write_json, writing
 from toplabel_torch.storage.models import read_model, write_model
 
@@ -18,6 +18,7 @@ LABELLING = TypeAdapter(Labelling)
 
 def write_run(run: Run, folder: Path, overwrite: bool, report: str) -> None:
     manifest: dict[str, Any] = {"toplabel_torch": __version__, "settings": run.settings.model_dump(mode="json")}
+    manifest |= {"needs": run.needs}
     manifest |= {"applied": run.applied, "columns": run.columns, "notes": run.notes, "trace": run.trace}
     with writing(folder, manifest, overwrite) as staging:
         write_json(staging / "topics.json", {"format": FORMAT, "topics": run.summaries()}, indent=1)
@@ -29,11 +30,12 @@ def write_run(run: Run, folder: Path, overwrite: bool, report: str) -> None:
 
 
 def read_run(folder: Path) -> dict[str, Any]:
-    """The fields of a Run. Settings that are newer than the run take their defaults."""
+    """The fields of a Run. Nothing that the run names is imported or loaded."""
     manifest, paths = opened(folder)
     try:
         described = {name: manifest[name] for name in ("applied", "columns", "notes")}
-        described |= {"settings": load_settings(**manifest["settings"]), "trace": [*map(tuple, manifest["trace"])]}
+        described |= {"settings": saved_settings(manifest["settings"], manifest.get("needs", {}))}
+        described |= {"trace": [*map(tuple, manifest["trace"])]}
     except (KeyError, TypeError, ValueError) as error:
         raise RunError(f"{folder / MANIFEST} is damaged: {error}") from None
     tables = {name: pd.read_parquet(paths[f"{name}.parquet"]) for name in ("sentences", "documents")}

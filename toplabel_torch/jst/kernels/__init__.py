@@ -25,13 +25,13 @@ class Shard:
 
     documents: Documents
     topics: Tensor  # (tokens,) int16: the state of the chain
-    streams: Tensor  # (documents,) int64: names each document's random numbers
+    streams: Tensor  # (documents,) int64: the id of each document's random number stream
     alpha: Tensor  # (documents or 1, topics) float32
     gamma: Tensor  # (documents or 1, sentiments) float32
 
     def document_counts(self) -> Tensor:
         """n[d,l,z], as (documents, topics) float32."""
-        return self.documents.tally(self.topics, self.alpha.shape[1])
+        return self.documents.bincount(self.topics, self.alpha.shape[1])
 
     def add_to(self, counts: Tensor) -> None:
         """Add each token to its cell of a (words, topics) table."""

@@ -40,7 +40,7 @@ def resample(shard: Shard, phi: Tensor, key: Key, counts: Tensor | None = None) 
         shard.alpha.numpy(), shard.gamma.numpy(), phi.numpy(), key.document, key.position, threads,
     )  # fmt: skip
     if counts is not None:
-        # A thread is worth its own table only where it has more tokens than the table has cells.
+        # A count table for each thread pays off only if the thread has more tokens than the table has cells.
         count_all(words, topics, counts.numpy(), max(1, min(threads, len(words) // counts.numel())))
 
 

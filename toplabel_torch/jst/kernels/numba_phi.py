@@ -27,7 +27,7 @@ def try_log_gamma(shape: float32, cell: int, key: int) -> float32:
     d = shape + float32(2 / 3)
     step = normal / np.sqrt(float32(9) * d)
     log_root = log(max(float32(1) + step, float32(1e-9)))
-    # The test's terms nearly cancel for a large count, so a small step takes their series instead.
+    # For a large count the acceptance test's terms nearly cancel, so a small step uses their Taylor series.
     series = step * step * step * step * (float32(-3 / 4) + step * (float32(3 / 5) - step * float32(1 / 2)))
     whole = float32(3) * (log_root - step) + step * step * (float32(1.5) - step)
     accepted = (step > float32(-1)) & (log(open_unit(cell, key + 2)) < d * (series if abs(step) < 0.03125 else whole))

@@ -46,6 +46,6 @@ def resample(shard: Shard, phi: Tensor, key: Key, counts: Tensor | None = None) 
 
 
 def _choose(weights: Tensor, uniforms: Tensor) -> Tensor:
-    # A GPU adds in a tree, so its running sum can step at a weight of zero. Those columns are masked.
+    # Rounding in a GPU's parallel cumsum can raise it at a weight of zero, so those columns are masked.
     running = weights.cumsum(1).masked_fill_(weights == 0, 0)
     return (running > uniforms[:, None] * running.amax(1, keepdim=True)).byte().argmax(1)

@@ -101,7 +101,7 @@ def resample_tile(
 
         weight = tl.load(phi + row + topic, active & real, 0.0) * (in_topic + alpha)
         weight *= (in_sentiment + gamma) / (in_sentiment + alpha_sum)
-        # The scan adds in a tree, so its running sum can step at a weight of zero. Those columns are masked.
+        # Rounding in the parallel scan can raise the sum at a weight of zero, so those columns are masked.
         running = tl.where(active & real & (weight > 0), tl.cumsum(weight, 1), 0.0)
         uniform = (mix(stream ^ mix(position_key.to(tl.int64) + position)) >> 8).to(tl.float32) / 2**24
         threshold = uniform * tl.max(running, 1, keep_dims=True)

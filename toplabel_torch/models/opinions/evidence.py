@@ -1,15 +1,14 @@
 """Where the evidence comes from: the bundled network and static vectors, or transformers beside them."""
 
-import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from toplabel_torch.corpus.corpus import Corpus
-from toplabel_torch.errors import SettingsError
-from toplabel_torch.resources.transformer import Classifier, Encoder
+from toplabel_torch.parts import encoder_for, polarity_for
+from toplabel_torch.resources.transformer import Encoder, PolarityClassifier
 from toplabel_torch.resources.vectors import unit
 from toplabel_torch.settings import Settings
 
@@ -36,12 +35,24 @@ def static_evidence(corpus: Corpus, logits: np.ndarray, counts: csr_array, table
     )
 
 
+def with_own_models(evidence: Evidence, corpus: Corpus, settings: Settings) -> Evidence:
+    """The user's models read every clause, and their answers replace the package's."""
+    if polarity := polarity_for(settings):
+        praise = polarity(corpus.texts.to_pylist())
+        evidence = replace(evidence, praise=praise, opinion=abs(praise))
+    if encoder := encoder_for(settings):
+        vectors = unit(encoder(corpus.texts.to_pylist()))
+        evidence = replace(evidence, vectors=lambda ids: vectors[ids])
+    return evidence
+
+
 def with_transformers(static: Evidence, corpus: Corpus, settings: Settings, device: str) -> Evidence:
     """On a CPU, only `neural_sample` clauses are read. A ridge regression from `static` speaks for the rest."""
     read = _affordable(np.flatnonzero(corpus.usable), settings.neural_sample, settings, device)
     texts = corpus.texts.take(read).to_pylist()
-    verdicts = _log_odds(settings.polarity_model, texts, device)
-    outputs = np.c_[verdicts, _subjects(settings.embedding_model, texts, device)]
+    own, blank = settings.own_models, np.zeros(len(texts), np.float32)  # `with_own_models` replaces a blank.
+    verdicts = blank if "polarity_model" in own else _log_odds(settings.polarity_model, texts, device)
+    outputs = np.c_[verdicts, blank if "embedding_model" in own else _subjects(settings.embedding_model, texts, device)]
 
     def inputs(ids: np.ndarray) -> np.ndarray:
         return np.c_[
@@ -99,12 +110,4 @@ def _affordable(ids: np.ndarray, on_cpu: int, settings: Settings, device: str) -
 
 
 def _log_odds(name: str, texts: list[str], device: str) -> np.ndarray:
-    classifier = Classifier(name, device)
-    praise, blame = (
-        [column for column, label in enumerate(classifier.labels) if re.search(pattern, label)]
-        for pattern in ("pos|[45] star", "neg|[12] star")
-    )
-    if not (praise and blame):
-        raise SettingsError(f"{name} is not a polarity model: its labels are {', '.join(classifier.labels)}.")
-    logits = classifier.logits(texts)
-    return (logits[:, praise].logsumexp(1) - logits[:, blame].logsumexp(1)).numpy()
+    return PolarityClassifier(name, device).log_odds(texts).numpy()

@@ -16,11 +16,12 @@ from toplabel_torch.jst.documents import Documents
 from toplabel_torch.models.judge import judge
 from toplabel_torch.models.opinions.aspects import aspect_table
 from toplabel_torch.models.opinions.context import Polarity, Tones
-from toplabel_torch.models.opinions.evidence import Evidence, static_evidence, with_transformers
+from toplabel_torch.models.opinions.evidence import Evidence, static_evidence, with_own_models, with_transformers
 from toplabel_torch.settings import Settings
 
 TABLE_CLAUSES = 100_000
 NO_SIDE = -1
+OWN_OPINION = 0.5  # The log odds, either way, from which the user's polarity model marks an opinion.
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,9 @@ class ClauseReader:
     ) -> Clauses:
         leanings = self.vocabulary.polarities(self.lexicon).astype(np.float32)
         polarity = self.tones.weigh(corpus, counts, evidence, leanings)
+        if "polarity_model" in settings.own_models:
+            is_opinion = (abs(evidence.praise) >= OWN_OPINION) & corpus.usable
+            polarity = replace(polarity, own=evidence.praise, in_context=evidence.praise, is_opinion=is_opinion)
         sides = np.where(polarity.is_opinion, polarity.in_context < 0, 2 if settings.neutral else NO_SIDE)
         return Clauses(
             documents, evidence, polarity, np.where(documents.lengths.numpy() > 0, sides, NO_SIDE).astype(np.int8)
@@ -89,4 +93,6 @@ def _gather(
     device: torch.device,
 ) -> Evidence:
     evidence = static_evidence(corpus, judge(corpus.tokens, lexicon, device).numpy(), counts, table.astype(np.float32))
-    return with_transformers(evidence, corpus, settings, str(device)) if settings.neural else evidence
+    if settings.neural:
+        evidence = with_transformers(evidence, corpus, settings, str(device))
+    return with_own_models(evidence, corpus, settings)
