@@ -20,10 +20,11 @@ from toplabel_torch.insights.trends import trends
 from toplabel_torch.labelers.barawi.paths import related_sentences
 from toplabel_torch.labelers.barawi.word_graph import WordGraph
 from toplabel_torch.labelers.mehdad.systems import entailment_graph
+from toplabel_torch.pipeline.checks import settings_for
 from toplabel_torch.pipeline.clusters import read_clusters
 from toplabel_torch.pipeline.run import Run
 from toplabel_torch.records import Cluster, Topic
-from toplabel_torch.settings import Settings, load_settings
+from toplabel_torch.settings import Settings
 
 Places = dict[Any, tuple[float, float]]  # Each node's inches across and down.
 
@@ -124,7 +125,7 @@ def entailment(
 ) -> Figure:
     """Which phrases of these sentences entail which. Set `conversation` for speech or mail."""
     (cluster,) = read_clusters([{"sentences": sentences, "conversation": conversation}])
-    return _entailment(cluster, load_settings(config, **settings), "Entailment graph")
+    return _entailment(cluster, settings_for("label", config, settings, methods=["entailment"]), "Entailment graph")
 
 
 def _entailment(cluster: Cluster, settings: Settings, title: str) -> Figure:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from toplabel_torch.corpus.languages import may_be_foreign, other_languages, totals
 from toplabel_torch.english.stopwords import is_content
-from toplabel_torch.english.tokens import Tokens, is_word
+from toplabel_torch.english.tokens import Tokens
 
 
 class Status(IntEnum):
@@ -44,15 +44,11 @@ def _in_other_language(tokens: Tokens, sentences: pa.LargeListArray) -> np.ndarr
 
 
 def _first_copies(tokens: Tokens) -> np.ndarray:
-    """The first row with the same words in the same order. Digests keep the table small."""
-    spellings: dict[str, int] = {}
-    keys = np.array(
-        [-1 if not is_word(w) else spellings.setdefault(w.replace("'", ""), i) for i, w in enumerate(tokens.words)],
-        np.int32,
-    )
+    """The first row with the same letters and digits in the same order. Digests keep the table small."""
+    letters = np.array(["".join(filter(str.isalnum, word)) for word in tokens.words], object)
     first: dict[bytes, int] = {}
-    original = np.empty(len(tokens.offsets) - 1, np.int64)
+    original = np.empty(len(tokens), np.int64)
     for row, (start, end) in enumerate(pairwise(tokens.offsets.tolist())):
-        review = keys.take(tokens.ids[start:end])
-        original[row] = first.setdefault(blake2b(review[review >= 0].data, digest_size=16).digest(), row)
+        review = "".join(letters[tokens.ids[start:end]])
+        original[row] = first.setdefault(blake2b(review.encode(), digest_size=16).digest(), row)
     return original

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
+from toplabel_torch.english.similarity import text_vectors
 from toplabel_torch.labelers import labelers_for
 from toplabel_torch.progress import Progress
 from toplabel_torch.records import Label, Topic
-from toplabel_torch.resources.vectors import unit, word_vectors
 from toplabel_torch.settings import Settings
 
 MEMBERS_COMPARED = 200
@@ -24,16 +23,12 @@ def label_topics(
         members["text"].take(rows[:: 1 + len(rows) // MEMBERS_COMPARED])
         for rows in (places.get(topic.id, []) for topic in topics)
     ]
-    means = [_vectors(sample.tolist()).sum(0) / max(len(sample), 1) for sample in samples]
+    means = [text_vectors(sample.tolist()).sum(0) / max(len(sample), 1) for sample in samples]
     labels = {}
     for method, labeler in labelers_for(settings.methods).items():
         with progress.stage(f"Labelling by {method}"):
             labels[method] = [
-                [replace(label, fit=round(float(_vectors([label.text])[0] @ mean), 3)) for label in ranked]
+                [replace(label, fit=round(float(text_vectors([label.text])[0] @ mean), 3)) for label in ranked]
                 for ranked, mean in zip(labeler(topics, settings), means, strict=True)
             ]
     return labels
-
-
-def _vectors(texts: list[str]) -> np.ndarray:
-    return unit(word_vectors([text.lower() for text in texts]))
