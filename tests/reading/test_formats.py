@@ -69,7 +69,6 @@ FORMS = {
     "pandas.json": FRAME.to_json(),
     "nested.jsonl": "\n".join(json.dumps({"review": {"text": r["text"]}, "stars": r["rating"]}) for r in RECORDS),
     "table.parquet": FRAME.to_parquet(),
-    "views.parquet": FRAME.astype({"text": pd.ArrowDtype(pa.string_view())}).to_parquet(),
     "table.parquet.gz": gzip.compress(FRAME.to_parquet()),
     "book.xlsx": workbook([["About this export"]], [["Reviews"], [], ["Text", "Rating"], *FRAME.values.tolist()]),
     "all.review": rows_of(
@@ -233,3 +232,9 @@ def test_column_is_found_however_its_accents_are_stored():
 def test_missing_file_is_named(tmp_path):
     with pytest.raises(InputError, match=r"absent\.csv: No such file"):
         read_reviews(tmp_path / "absent.csv")
+
+
+@pytest.mark.skipif(int(pa.__version__.split(".")[0]) < 21, reason="This pyarrow cannot write string views.")
+def test_parquet_may_hold_string_views(tmp_path):
+    FRAME.astype({"text": pd.ArrowDtype(pa.string_view())}).to_parquet(tmp_path / "views.parquet")
+    assert read_reviews(tmp_path / "views.parquet").table["text"].tolist() == FRAME["text"].tolist()

@@ -75,4 +75,5 @@ def _from_numbers(written: pd.Series) -> pd.Series:
     days = (numbers - 25_569).where(numbers.between(30_000, 70_000))
     for unit in (1, 1e3, 1e6, 1e9):
         days = days.fillna((numbers / unit / 86_400).where(numbers.between(1e8 * unit, 5e9 * unit)))
-    return pd.to_datetime(np.floor(days), unit="D").astype(DAY)
+    # Not `pd.to_datetime`: given NaN and a unit, pandas 2.2 raises an overflow now and then.
+    return pd.Series(np.floor(days.to_numpy()).astype("datetime64[D]").astype(DAY), index=written.index)
