@@ -34,7 +34,7 @@ def test_a_format_1_run_opens_whole_and_files_new_reviews(name):
     saved = Path(__file__).parent / "format-1" / name
     result, written = tl.load(saved), json.loads((saved / "topics.json").read_text("utf-8"))["topics"]
     assert json.loads(json.dumps(result.summaries())) == written
-    assert result.sentences.equals(pd.read_parquet(saved / "sentences.parquet"))
+    pd.testing.assert_frame_equal(result.sentences, pd.read_parquet(saved / "sentences.parquet"), check_dtype=False)
     filed = result.apply(["Great sound, I love it."], progress=False).sentences["topic"][0]
     assert result.topics["sentiment"][filed] == "positive"
 

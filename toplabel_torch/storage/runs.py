@@ -38,6 +38,8 @@ def read_run(folder: Path) -> dict[str, Any]:
         described |= {"trace": [*map(tuple, manifest["trace"])]}
     except (KeyError, TypeError, ValueError) as error:
         raise RunError(f"{folder / MANIFEST} is damaged: {error}") from None
-    tables = {name: pd.read_parquet(paths[f"{name}.parquet"]) for name in ("sentences", "documents")}
+    # pandas 2 would otherwise make a Python object of every sentence.
+    with pd.option_context("mode.string_storage", "pyarrow"):
+        tables = {name: pd.read_parquet(paths[f"{name}.parquet"]) for name in ("sentences", "documents")}
     labelling = LABELLING.validate_json(paths["labels.json"].read_bytes())
     return described | tables | {"labelling": labelling, "model": read_model(paths)}
