@@ -1,6 +1,6 @@
 """Each clause's polarity, from its own words, from what the corpus says of those words, and from its review.
 
-The weights here were chosen on the restaurant and kitchen reviews; docs/quality.md reports other domains too.
+The weights here were chosen on the restaurant and kitchen reviews; docs/figures.md reports other domains too.
 """
 
 from dataclasses import dataclass
