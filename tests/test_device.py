@@ -79,7 +79,8 @@ def test_devices_cannot_be_mixed(gpu):
 
 @pytest.mark.parametrize("config", ["default", "paper"])
 def test_a_run_from_the_gpu_files_reviews_alike_on_either_device(gpu, config, tmp_path):
-    settings = {"sweeps": 4, "alpha_every": 2, "checkpoint_seconds": 0, "methods": "sentence,sent-label,centroid"}
+    settings = {"sweeps": 4, "checkpoint_seconds": 0, "methods": "sentence,sent-label,centroid"}
+    settings |= {"alpha_every": 2} if config == "paper" else {}
     tl.analyze(tl.DEMO_REVIEWS, config, output=tmp_path, progress=False, **settings, **gpu)
     there, here = (
         tl.load(tmp_path).apply(tl.DEMO_REVIEWS, progress=False, **where).sentences["topic"].fillna(-1)

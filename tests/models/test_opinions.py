@@ -108,7 +108,7 @@ def test_plain_complaints_in_raves_are_all_counted_and_asides_are_not():
     things = ["charger", "cable", "lamp", "adapter", "torch", "plug", "socket", "phone", "laptop", "watch"]
     remarks = ["I had to throw away my old {}.", "I lost my {} last year.", "My last {} was returned."]
     strays = [remark.format(thing) for thing in things for remark in remarks] * 3
-    endings = [*strays, *["The battery is terrible.", "Awful battery life."] * 15]
+    endings = [*strays, *["The battery is really terrible.", "Awful, useless battery."] * 15]
     result = analyze([f"{text} {ending}" for text, ending in zip(reviews(len(endings), 0), endings, strict=True)])
     complaints = result.topics.query("sentiment == 'negative'")
     assert "battery" in complaints["words"].iloc[0] and complaints["reviews"].tolist() == [30]

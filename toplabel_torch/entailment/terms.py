@@ -44,9 +44,7 @@ def analyse(text: str) -> Phrase:
     ]
     context = {root for _, root in content}
     terms = (Term(word.norm, root, lesk(word.norm, word.tag, context - {root}), word.negated) for word, root in content)
-    is_wish = Mood.WISHED in moods(tokens) or any(
-        word.tag in ("JJR", "RBR") or word.norm == "improve" for word in words
-    )
+    is_wish = Mood.WISHED in moods(tokens) or stem("improve") in stems or any(w.tag in ("JJR", "RBR") for w in words)
     return Phrase(words, stems, tuple(terms), any(word.negated for word in words), is_wish)
 
 
