@@ -39,6 +39,8 @@ class Topic(Cluster):
     coherence: float  # The mean NPMI of the pairs of its top ten words.
     relevant: tuple[Sentence, ...]  # The best of the corpus by Barawi's Eq. 2.
     covering: tuple[Sentence, ...]  # The best of the corpus by Eq. 5.
+    subject: str | None = None  # Its name, which the default model gives and the paper's does not.
+    general: bool = False  # Whether it gathers overall verdicts, such as "Great product".
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,10 @@
 """Hugging Face models behind small batched functions. The only module that imports transformers."""
 
+import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -12,6 +14,7 @@ from toplabel_torch.errors import SettingsError
 
 MAX_TOKENS = 128
 BATCH_TOKENS = {"cpu": 2048, "cuda": 32768}
+_E5 = re.compile(r"(?i)\be5\b")
 
 
 @cache
@@ -29,8 +32,16 @@ def _load(name: str, head: str, device: str) -> tuple[Any, Any]:
         model = getattr(transformers, f"AutoModel{head}").from_pretrained(name, trust_remote_code=False)
     except (OSError, ValueError) as error:
         raise SettingsError(f"Cannot load the model {name!r}: {str(error).splitlines()[0]}") from None
-    tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
-    return tokenizer, model.to(device, torch.float32 if device == "cpu" else torch.float16).eval()
+    tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token or tokenizer.unk_token
+    tokenizer.padding_side = "right"  # Positions count from the left, and so does the pooling here.
+    return tokenizer, model.to(device, _precision(device)).eval()
+
+
+def _precision(device: str) -> torch.dtype:
+    """Half precision is about three times as fast where the processor has it, and far slower where it has not."""
+    if device != "cpu":
+        return torch.float16
+    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
 
 
 class Transformer:
@@ -94,13 +105,39 @@ class PolarityClassifier(Classifier):
 
 
 class Encoder(Transformer):
+    """A sentence encoder, with the pooling and the prefix that its sentence-transformers files give."""
+
+    def __init__(self, name: str, device: str = "auto") -> None:
+        super().__init__(name, device)
+        pooling, prompts = _config(name, "1_Pooling/config.json"), _config(name, "config_sentence_transformers.json")
+        modes = [key.removeprefix("pooling_mode_") for key, on in pooling.items() if on is True and "mode" in key]
+        self.pooling = pooling.get("pooling_mode") or next(iter(modes), "mean")
+        # The E5 family needs a prefix, and says so only on its model cards.
+        self.prefix = prompts.get("prompts", {}).get(prompts.get("default_prompt_name")) or "query: " * bool(_E5.search(name))
+
     def embed(self, texts: Sequence[str]) -> Tensor:
-        """(texts, width): the mean of the tokens' last states, at unit length."""
+        """(texts, width), at unit length."""
+        return torch.nn.functional.normalize(self._map(self.pool, [self.prefix + text for text in texts]))
 
-        def pooled(inputs: Any, outputs: Any) -> Tensor:
-            return (outputs.last_hidden_state.float() * inputs["attention_mask"][:, :, None]).sum(1)
+    def pool(self, inputs: Any, outputs: Any) -> Tensor:
+        states, mask = outputs.last_hidden_state.float(), inputs["attention_mask"][:, :, None]
+        if self.pooling.startswith("cls"):
+            return states[:, 0]
+        if self.pooling.startswith("last"):
+            return states[torch.arange(len(states)), mask.sum((1, 2)) - 1]
+        if self.pooling.startswith("max"):
+            return states.masked_fill(mask == 0, -torch.inf).amax(1)
+        return (states * mask).sum(1) / mask.sum(1)
 
-        return torch.nn.functional.normalize(self._map(pooled, texts))
+
+@cache
+def _config(name: str, file: str) -> dict[str, Any]:
+    from transformers.utils import cached_file
+
+    try:
+        return json.loads(Path(str(cached_file(name, file))).read_bytes())
+    except OSError:
+        return {}
 
 
 class LanguageModel(Transformer):
@@ -116,7 +153,9 @@ class LanguageModel(Transformer):
             )
             return -losses.view_as(targets).sum(1) / (targets >= 0).sum(1).clamp_min(1)
 
-        return self._map(mean, [self.tokenizer.bos_token + text for text in texts])
+        # The first token has no probability of its own, so something must come before the text.
+        start = self.tokenizer.bos_token or self.tokenizer.eos_token or "\n"
+        return self._map(mean, [start + text for text in texts])
 
 
 class Entailer(Classifier):

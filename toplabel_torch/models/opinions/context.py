@@ -1,95 +1,52 @@
-"""Each clause's polarity, from its own words, from what the corpus says of those words, and from its review.
-
-The weights here were chosen on the restaurant and kitchen reviews; docs/figures.md reports other domains too.
-"""
+"""Each sentence's polarity in its context: the rest of its review, its rating, and any heading above it."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
+import torch
+from torch import Tensor
 
-from toplabel_torch.corpus.corpus import Corpus
-from toplabel_torch.models.opinions.evidence import Evidence
+from toplabel_torch.models.opinions.clauses import Clauses
 
-PRAISE_BIAS = 0.5  # Sentence classifiers read plain narrative as slightly negative.
-TONE_WEIGHT = 3.5
-TONE_SHRINKAGE = 15  # A word's tone is averaged with this many toneless reviews.
-CONTEXT_LIMIT = 2.0  # A review sways a clause by at most this, so a clear complaint in a rave stays one.
-RATING_WEIGHT = 2.0
-OPINION_THRESHOLD = 0.2
-# A clause that goes against the rest of its review must do so by this much, or in a word that the lexicon knows.
-DISSENT = 0.7
+CONTEXT = 1.0  # The most that a review adds to the log probability of its own side, and takes from the other's.
+HEADING = 4.0  # What "Cons:" adds to that of a complaint.
+PRIOR_OPINIONS = 2.0  # What a rating, or else the corpus's mean, says of a review counts as this many opinions.
+PRIOR_REVIEWS = 10  # A rare rating leans on the straight line through all ratings, as if by this many reviews.
 
 
 @dataclass(frozen=True)
 class Polarity:
-    """Log odds of praise."""
-
-    own: np.ndarray  # (clauses,): by the clause alone
-    in_context: np.ndarray  # (clauses,)
-    is_opinion: np.ndarray  # (clauses,)
-    of_review: np.ndarray  # (reviews,)
+    sides: Tensor  # (used sentences, 3): the log probabilities of praise, of a complaint and of neither
+    of_review: np.ndarray  # (reviews,): above zero for praise
 
 
-@dataclass(frozen=True)
-class Tones:
-    """What a corpus teaches: how warm the reviews with each word are, and those with each rating."""
+def in_context(clauses: Clauses, own_sides: Tensor, ratings: np.ndarray) -> Polarity:
+    """`own_sides` is the judge's, for each distinct clause. `ratings` is on any scale, with NaN for none."""
+    corpus, used = clauses.corpus, clauses.used
+    rows, headings = corpus.rows[used], torch.from_numpy(corpus.headings[used])
+    sides = own_sides[clauses.of_sentence[used]]
+    sides[:, 0] += HEADING * (headings > 0)
+    sides[:, 1] += HEADING * (headings < 0)
+    praise, complaint, _ = sides.softmax(1).double().numpy().T
+    balance, opinions = (np.bincount(rows, each, len(ratings)) for each in (praise - complaint, praise + complaint))
 
-    words: np.ndarray  # (words,), against the mean review
-    ratings: np.ndarray  # (2, distinct ratings): each rating, ascending, and its warmth in [-1, 1]
-
-    @classmethod
-    def learn(cls, corpus: Corpus, counts: csr_array, evidence: Evidence) -> "Tones":
-        """`counts` is (clauses, words)."""
-        praise, ratings = evidence.praise, evidence.ratings
-        sizes = np.bincount(corpus.rows, corpus.usable, len(corpus.reviews))
-        warmth = np.tanh(np.bincount(corpus.rows, praise + PRAISE_BIAS / 2, len(sizes)) / np.sqrt(sizes + 1) / 1.5)
-        by_rating = _rating_warmth(ratings[sizes > 0], warmth[sizes > 0])
-        warmth = np.clip(warmth + _interpolate(ratings, by_rating), -1, 1)
-
-        present = csr_array(
-            (counts.data, counts.indices, counts.indptr[corpus.first_sentences]),
-            copy=True,
-            shape=(len(sizes), counts.shape[1]),
-        )
-        present.sum_duplicates()
-        present.data[:] = 1
-        totals = (
-            np.stack([warmth - warmth[sizes > 0].mean(), np.ones(len(sizes))]).astype(np.float32)
-            * (sizes > 0)
-            @ present
-        )
-        return cls(totals[0] / (totals[1] + TONE_SHRINKAGE), by_rating)
-
-    def rescaled_for(self, corpus: Corpus, counts: csr_array, evidence: Evidence) -> "Tones":
-        """New reviews may be rated on a scale that these tones have not seen."""
-        outside = (evidence.ratings < self.ratings[0, 0]) | (evidence.ratings > self.ratings[0, -1])
-        return Tones(self.words, Tones.learn(corpus, counts, evidence).ratings) if outside.any() else self
-
-    def weigh(self, corpus: Corpus, counts: csr_array, evidence: Evidence, leanings: np.ndarray) -> Polarity:
-        """`leanings` is (words,): each one's polarity in the lexicon, or zero."""
-        own = evidence.praise + PRAISE_BIAS + TONE_WEIGHT * (counts @ self.words) / np.sqrt(np.diff(counts.indptr) + 1)
-        sizes, totals = np.diff(corpus.first_sentences), np.bincount(corpus.rows, own, len(corpus.reviews))
-        rating = RATING_WEIGHT * _interpolate(evidence.ratings, self.ratings)
-        rest = (totals[corpus.rows] - own) / (sizes[corpus.rows] + 1) + rating[corpus.rows] / 2
-        in_context = own + CONTEXT_LIMIT * np.tanh(rest)
-        is_opinion = (abs(in_context) + own * np.sign(in_context)) / 2 + evidence.opinion > OPINION_THRESHOLD
-        outspoken = (counts @ leanings) * in_context > 0
-        is_opinion &= outspoken | (in_context * rest >= 0) | (abs(in_context) > DISSENT * np.tanh(abs(rest)))
-        return Polarity(own, in_context, is_opinion & corpus.usable, totals / np.sqrt(sizes + 1) + 3 * rating)
+    tone, is_read = balance / (opinions + 1), np.bincount(rows, minlength=len(ratings)) > 0
+    by_rating = _tone_by_rating(ratings, tone, is_read)
+    expected = np.where(np.isnan(by_rating), tone[is_read].mean(), by_rating).round(4)
+    rest = balance[rows] - (praise - complaint) + PRIOR_OPINIONS * expected[rows]
+    rest /= opinions[rows] - (praise + complaint) + PRIOR_OPINIONS
+    sides += CONTEXT * torch.from_numpy(rest).float()[:, None] * torch.tensor([1, -1, 0])
+    return Polarity(sides.log_softmax(1), tone + PRIOR_OPINIONS * np.nan_to_num(by_rating))
 
 
-def _rating_warmth(ratings: np.ndarray, warmth: np.ndarray) -> np.ndarray:
-    """The text shows what a rating means, so any scale serves. A rare rating leans on the straight line."""
-    rated = pd.DataFrame({"rating": ratings, "warmth": warmth}).dropna()
+def _tone_by_rating(ratings: np.ndarray, tone: np.ndarray, is_read: np.ndarray) -> np.ndarray:
+    """The text shows what a rating means, so any scale serves, and new reviews may use another."""
+    rated = pd.DataFrame({"rating": ratings, "tone": tone})[is_read].dropna()
     if rated.empty:
-        return np.zeros((2, 1))
-    groups = rated.groupby("rating")["warmth"].agg(["sum", "count"])
-    slope = rated["rating"].cov(rated["warmth"]) / rated["rating"].var() if len(groups) > 1 else 0
-    line = rated["warmth"].mean() + slope * (groups.index - rated["rating"].mean())
-    return np.stack([groups.index, ((groups["sum"] + 10 * line) / (groups["count"] + 10)).clip(-1, 1)])
-
-
-def _interpolate(ratings: np.ndarray, by_rating: np.ndarray) -> np.ndarray:
-    return np.where(np.isnan(ratings), 0, np.interp(ratings, *by_rating))
+        return np.full(len(ratings), np.nan)
+    groups = rated.groupby("rating")["tone"].agg(["sum", "count"])
+    slope = rated["rating"].cov(rated["tone"]) / rated["rating"].var() if len(groups) > 1 else 0
+    line = rated["tone"].mean() + slope * (groups.index - rated["rating"].mean())
+    means = ((groups["sum"] + PRIOR_REVIEWS * line) / (groups["count"] + PRIOR_REVIEWS)).clip(-1, 1)
+    return np.where(np.isnan(ratings), np.nan, np.interp(ratings, groups.index, means))

@@ -1,0 +1,77 @@
+"""Topic records for the default model: each topic's name, its distinctive words and its most typical clauses."""
+
+from dataclasses import replace
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from toplabel_torch.jst.documents import Documents
+from toplabel_torch.jst.priors import NO_LABEL
+from toplabel_torch.models.assignments import NO_TOPIC, Assignments
+from toplabel_torch.models.inference import Inference
+from toplabel_torch.models.opinions.clauses import Clauses
+from toplabel_torch.models.opinions.model import OpinionModel
+from toplabel_torch.models.opinions.word_model import WordFit
+from toplabel_torch.records import SENTIMENTS, Sentence, Topic
+from toplabel_torch.relevance.coherence import coherence
+from toplabel_torch.relevance.equations import sum_rows
+from toplabel_torch.relevance.ranking import TOP_WORDS, SentenceRanker
+from toplabel_torch.relevance.topics import build_topics
+
+OVERALL = "Overall"
+CONSIDERED, MEMBERS = 5000, 400
+LABEL_WORDS = range(4, 17)
+WORDING_WEIGHT, RARE = 0.05, 1e-4  # For the mean log phi of a clause's words: it keeps typos and asides out.
+
+
+def describe(model: OpinionModel, clauses: Clauses, assignments: Assignments, words: WordFit, inference: Inference) -> list[Topic]:
+    """In the order of their ids."""
+    phi, vocabulary, per_side = model.jst.phi, model.words.vocabulary, model.jst.n_topics // len(model.ids)
+    ranker = SentenceRanker(words.documents, phi.to(inference.backend.device), words.fit.topics, words.fit.shares)
+    records = build_topics(
+        ranker, clauses.corpus.texts, vocabulary.words, vocabulary.sentiments(model.lexicon) != NO_LABEL,
+        [SENTIMENTS[k // per_side] for k in range(model.jst.n_topics)], inference.settings.literal_relevance,
+        clauses.firsts[words.clauses],
+    )  # fmt: skip
+    frequency = torch.bincount(words.documents.words, minlength=len(phi)).clamp_min(1) / len(words.documents.words)
+    distinction = phi * (phi / frequency[:, None]).log().clamp_min(0.01)
+    top = distinction.topk(min(TOP_WORDS, len(phi)), dim=0).indices.T
+    npmi, topics = coherence(words.documents, top), []
+    for side, column in np.argwhere(model.ids != NO_TOPIC).tolist():
+        id, k = int(model.ids[side, column]), side * per_side + column
+        members = _likeliest_members(clauses, assignments, id)
+        texts = model.words.encode(clauses.corpus.tokens.select(members))
+        shown = [word for word in top[k].tolist() if vocabulary.words[word] not in model.names]
+        shown = _shared_words(shown or top[k].tolist(), texts, clauses.corpus.rows[members])
+        topics.append(
+            replace(
+                records[k], id=id, sentences=_typical(clauses, members, assignments, texts, phi[:, k]),
+                words={vocabulary.words[word]: float(phi[word, k]) for word in shown}, coherence=npmi[k],
+                subject=[OVERALL, *model.subjects.names][column], general=column == 0,
+            )
+        )  # fmt: skip
+    return sorted(topics, key=lambda topic: topic.id)
+
+
+def _likeliest_members(clauses: Clauses, assignments: Assignments, topic: int) -> np.ndarray:
+    """Sentences with distinct texts."""
+    members = np.flatnonzero(assignments.topics == topic)
+    members = members[np.lexsort([clauses.of_sentence[members], -assignments.scores[members]])]
+    return members[np.sort(np.unique(clauses.of_sentence[members], return_index=True)[1])][:CONSIDERED]
+
+
+def _typical(clauses: Clauses, members: np.ndarray, assignments: Assignments, texts: Documents, phi: Tensor) -> tuple[Sentence, ...]:
+    """The best to speak for a topic: sure to belong, in its usual words, and neither curt nor long."""
+    written = clauses.corpus.texts.take(members).to_pylist()
+    lengths = np.array([text.count(" ") + 1 for text in written])
+    off_length = np.maximum(LABEL_WORDS.start - lengths, lengths - LABEL_WORDS[-1]).clip(0, 10)
+    wording = (sum_rows(texts, (phi[:, None] + RARE).log())[:, 0] / texts.lengths).nan_to_num(np.log(RARE)).numpy()
+    scores = 2 * assignments.scores[members] + WORDING_WEIGHT * wording - 0.1 * off_length**0.5
+    return tuple(Sentence(int(members[i]), written[i], float(scores[i])) for i in np.argsort(-scores, kind="stable")[:MEMBERS])
+
+
+def _shared_words(candidates: list[int], texts: Documents, rows: np.ndarray) -> list[int]:
+    """Those that more than one review uses, so that one writer's refrain is no topic word."""
+    words, owners = texts.words.numpy(), rows.repeat(texts.lengths.numpy())
+    return [word for word in candidates if len(np.unique(owners[words == word])) > 1] or candidates[:1]
