@@ -7,6 +7,7 @@ from scipy.stats import binomtest
 
 import toplabel_torch as tl
 from toplabel_torch.cli import DEMO_REVIEWS
+from toplabel_torch.report.terminal import print_run
 
 TABLE = pd.read_csv(DEMO_REVIEWS)
 
@@ -48,6 +49,41 @@ def test_compare_flags_only_a_group_that_differs(demo):
     flagged = demo.compare(by=planted).query("verdict == 'higher'")
     assert flagged[["topic", "group"]].to_numpy().tolist() == [[hinge, "a"]]
     assert demo.compare(by="product").query("topic == 0")["total"].tolist() == TABLE.groupby("product").size().tolist()
+
+
+def test_compare_matches_a_series_by_its_index(demo):
+    assert demo.compare(TABLE["product"].sample(frac=1, random_state=0)).equals(demo.compare(TABLE["product"].tolist()))
+    for wrong in (TABLE["product"][1:], TABLE["product"].rename(lambda row: row + 1)):
+        with pytest.raises(tl.InputError, match="index"):
+            demo.compare(wrong)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        TABLE.sample(frac=1, random_state=0),
+        TABLE[::2],
+        TABLE.set_index("product", append=True, drop=False),
+        TABLE.rename(lambda row: row % 7),
+    ],
+)
+def test_compare_knows_the_index_that_the_reviews_had(demo, table, tmp_path):
+    tl.analyze(table, "paper", sweeps=2, methods="sentence", progress=False, output=tmp_path)
+    for result in (tl.load(tmp_path), demo.apply(table, progress=False)):
+        expected = result.compare(table["product"].tolist())
+        assert result.compare(table["product"]).equals(expected)
+        assert not table.index.is_unique or result.compare(table["product"][::-1]).equals(expected)
+
+
+def test_restore_refuses_an_unknown_topic_and_changes_nothing(demo):
+    with pytest.raises(tl.SettingsError, match="no topic 999"):
+        demo.hide(0).restore(0, 999)
+    assert demo.labelling.moved == {0: None}
+
+
+def test_the_terminal_shows_the_users_names(demo, tmp_path, capsys):
+    print_run(demo.rename(0, "[Ours]"), tmp_path)
+    assert "[Ours]" in capsys.readouterr().out
 
 
 def test_edits_are_saved_carry_to_apply_and_can_be_undone(demo, tmp_path):

@@ -4,6 +4,7 @@ Names are imported on first use, so that the command line starts quickly and `to
 text library.
 """
 
+import random
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -47,10 +48,18 @@ _HOMES = {name: module for module, names in _NAMES.items() for name in names.spl
 
 def __getattr__(name: str) -> Any:
     if name in ("entailment", "plots"):
-        return import_module(f"{__name__}.{name}")
+        return _module(name)
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return getattr(_module(_HOMES[name]), name)
+
+
+def _module(name: str) -> Any:
+    state = random.getstate()  # Rich draws from Python's global generator as it is imported.
+    try:
+        return import_module(f"{__name__}.{name}")
+    finally:
+        random.setstate(state)
 
 
 def __dir__() -> list[str]:

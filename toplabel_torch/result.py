@@ -14,17 +14,20 @@ from toplabel_torch.insights.counting import overview
 from toplabel_torch.insights.groups import compare
 from toplabel_torch.insights.quotes import evidence
 from toplabel_torch.insights.trends import trends
+from toplabel_torch.jst.isolation import isolated
 from toplabel_torch.jst.kernels import choose_backend
 from toplabel_torch.models.opinions.fitting import OpinionModel
 from toplabel_torch.parts import encoder_for, polarity_for
+from toplabel_torch.paths import user_path
 from toplabel_torch.pipeline.checks import COLUMNS, check_given
+from toplabel_torch.pipeline.indexes import with_index
 from toplabel_torch.pipeline.intake import take_in
 from toplabel_torch.pipeline.labelling import label_topics
 from toplabel_torch.pipeline.run import Run
 from toplabel_torch.pipeline.tables import document_table, sentence_table
 from toplabel_torch.progress import Progress
 from toplabel_torch.reading import ReviewSource
-from toplabel_torch.records import Labeler
+from toplabel_torch.records import Labeler, Topic
 from toplabel_torch.report.page import report_html, summary_html
 from toplabel_torch.settings import OWN_MODELS, Settings
 from toplabel_torch.storage.folder import stamp
@@ -54,7 +57,10 @@ class Result(Run):
         return trends(self, period)
 
     def compare(self, by: str | Sequence[Any] | pd.Series = "group") -> pd.DataFrame:
-        """Each topic's share in each group. `by` names a column of `documents`, or has a value for each row."""
+        """Each topic's share in each group. `by` names a column of `documents`, or has a value for each row.
+
+        A Series is matched by its index: that of the reviews if they were a DataFrame or a Series, else row numbers.
+        """
         return compare(self, by)
 
     @property
@@ -75,10 +81,11 @@ class Result(Run):
 
     def save(self, folder: str | PathLike[str], overwrite: bool = False) -> None:
         """Write the run, all or nothing. Another run in `folder` is replaced only if `overwrite` is set."""
-        folder = Path(folder)
+        folder = user_path(folder)
         write_run(self, folder, overwrite or stamp(folder) == self.saved, report_html(self))
         self.saved = stamp(folder)
 
+    @isolated()
     def apply(self, reviews: ReviewSource, progress: bool = True, **settings: Any) -> "Result":
         """File new reviews under these topics, keeping their ids, labels and edits. See `unfiled` for the rest.
 
@@ -103,7 +110,7 @@ class Result(Run):
                 raise SettingsError(f"The embedding_model has the width {width}, and this run's had {fitted}.")
         with shown.stage("Filing sentences"):
             assignments = self.model.file(corpus, here)
-        tables = sentence_table(corpus, assignments), document_table(corpus, assignments)
+        tables = sentence_table(corpus, assignments), with_index(document_table(corpus, assignments), reviews)
         result = Result(
             *tables, deepcopy(self.labelling), self.model, here, self.trace, shown.notes, columns, applied=True
         )
@@ -133,7 +140,7 @@ class Result(Run):
 
     def restore(self, *topics: int) -> "Result":
         """Undo the merging or hiding of these topics."""
-        for topic in topics:
+        for topic in [self._checked(id, self.labelling.topics) for id in topics]:
             self.labelling.moved.pop(topic, None)
         return self._move_sentences()
 
@@ -152,11 +159,12 @@ class Result(Run):
             self.sentences = self.sentences.assign(topic=topics, fitted_topic=fitted)
         return self
 
-    def _checked(self, topic: int) -> int:
-        if topic not in (ids := [shown.id for shown in self.labelling.shown()]):
+    def _checked(self, topic: int, among: Sequence[Topic] = ()) -> int:
+        if topic not in (ids := [each.id for each in among or self.labelling.shown()]):
             raise SettingsError(f"There is no topic {topic!r}. The ids are {', '.join(map(str, ids))}.")
         return int(topic)
 
+    @isolated()
     def relabel(self, *methods: str | Labeler, progress: bool = True, **settings: Any) -> "Result":
         """Add or redo these methods' labels, without refitting."""
         here = self._here(settings, methods=methods)
@@ -177,4 +185,5 @@ class Result(Run):
 
 def load(folder: str | PathLike[str]) -> Result:
     """Open a saved run, on any device."""
-    return Result(**read_run(Path(folder)), saved=stamp(Path(folder)))
+    folder = user_path(folder)
+    return Result(**read_run(folder), saved=stamp(folder))

@@ -31,3 +31,8 @@ def test_files_are_joined_by_id_and_a_missing_cluster_scores_zero(tmp_path):
     assert evaluate(labels, clusters)[["r_f1@1", "r_f1@5"]].to_numpy().tolist() == [[0, 0], [100, 50]]
     with pytest.raises(InputError, match="references"):
         evaluate(labels, labels)
+
+
+def test_a_bare_string_is_one_candidate():
+    assert r_f1("a b", "a b") == 1
+    assert r_f1("loud fan", "fan") == r_f1(["loud fan"], "fan")

@@ -12,7 +12,8 @@ import pytest
 
 import toplabel_torch as tl
 from toplabel_torch.cli import DEMO_REVIEWS
-from toplabel_torch.storage.folder import CHECKPOINT, FILES
+from toplabel_torch.models.inference import Inference
+from toplabel_torch.storage.folder import CHECKPOINT, DERIVED, FILES
 
 
 @pytest.fixture
@@ -45,11 +46,82 @@ def test_a_newer_format_is_refused(folder):
         tl.load(folder)
 
 
-@pytest.mark.parametrize("name", [name for name in FILES if name != "report.html"])
+@pytest.mark.parametrize("name", [name for name in FILES if name not in DERIVED])
 def test_a_damaged_file_is_named(folder, name):
     (folder / name).write_bytes((folder / name).read_bytes()[:-9])
     with pytest.raises(tl.RunError, match=f"{name} is .*damaged"):
         tl.load(folder)
+
+
+@pytest.mark.parametrize("name", DERIVED)
+@pytest.mark.parametrize("change", [Path.unlink, lambda path: path.write_text("mine")])
+def test_a_derived_file_is_never_needed_and_the_next_save_restores_it(folder, name, change):
+    before = contents(folder)
+    change(folder / name)
+    tl.load(folder).save(folder)
+    assert contents(folder) == before
+
+
+@pytest.mark.parametrize("end", [b"\n", b"\r\n"])
+@pytest.mark.parametrize("name", [None, "opinions", "paper"])
+def test_line_ends_are_not_damage(demo_folder, tmp_path, name, end):
+    saved = Path(__file__).parent / "format-1" / name if name else demo_folder
+    copy = shutil.copytree(saved, tmp_path / "run")
+    earlier = tl.load(copy)
+    for path in copy.glob("*.json"):
+        path.write_bytes(path.read_bytes().replace(b"\n", end) + end)
+    assert tl.load(copy).summaries() == earlier.summaries()
+    earlier.save(copy)
+
+
+@pytest.mark.parametrize("name", ["file", "file/run", "new/" + "x" * 300, "nul\0", "loop/run"])
+def test_a_bad_output_is_refused_before_the_reviews_are_read(tmp_path, name):
+    (tmp_path / "file").touch()
+    (tmp_path / "loop").symlink_to("loop")
+    with pytest.raises(tl.RunError):
+        tl.analyze(tmp_path / "missing.csv", output=tmp_path / name)
+    assert {path.name for path in tmp_path.iterdir()} == {"file", "loop"}
+
+
+def quick_fit(reviews=DEMO_REVIEWS, **options):
+    return tl.analyze(
+        reviews, "paper", **{"progress": False, "topics": 2, "sweeps": 5, "methods": "sentence"} | options
+    )
+
+
+@pytest.mark.parametrize("options", [{}, {"overwrite": True}, {"resume": True}])
+def test_a_second_fit_is_refused_while_the_first_runs(tmp_path, options):
+    def start_another(topics, settings):
+        with pytest.raises(tl.RunError, match=r"unfinished|Another fit"):
+            quick_fit(output=tmp_path, seed=1, **options)
+        assert (tmp_path / CHECKPOINT).exists()
+        return [[] for _ in topics]
+
+    quick_fit(output=tmp_path, methods=start_another)
+    assert tl.load(tmp_path).trace == quick_fit().trace
+
+
+def test_a_checkpoint_that_appears_after_the_start_is_not_loaded(tmp_path, monkeypatch):
+    with pytest.raises(ZeroDivisionError):
+        quick_fit(output=tmp_path / "other", seed=1, methods=lambda *_: 1 / 0)
+    expected = quick_fit().trace
+
+    def plant_and_fit(*arguments, fit=Inference.fit, **options):
+        shutil.copy(tmp_path / "other" / CHECKPOINT, tmp_path / "run")
+        return fit(*arguments, **options)
+
+    monkeypatch.setattr(Inference, "fit", plant_and_fit)
+    assert quick_fit(output=tmp_path / "run").trace == expected
+
+
+def test_a_run_that_is_saved_during_the_reading_is_kept(tmp_path):
+    def reviews():
+        quick_fit(output=tmp_path, seed=1)
+        yield from pd.read_csv(DEMO_REVIEWS)["text"]
+
+    with pytest.raises(tl.RunError, match="already holds"):
+        quick_fit(reviews(), output=tmp_path)
+    assert tl.load(tmp_path).settings.seed == 1 and not (tmp_path / CHECKPOINT).exists()
 
 
 def test_a_run_is_replaced_only_when_asked_and_other_files_never(demo, folder, tmp_path):

@@ -19,6 +19,8 @@ from toplabel_torch.entailment.pairs import to_label
 from toplabel_torch.entailment.paper_features import PaperFeatures
 from toplabel_torch.entailment.rules import verdicts
 from toplabel_torch.errors import InputError, SettingsError
+from toplabel_torch.jst.isolation import isolated
+from toplabel_torch.paths import user_path
 
 
 def lexical_features(verbocean: Path | None = None, paraphrases: Path | None = None) -> list[FeatureSet]:
@@ -39,7 +41,7 @@ class SavedWeights(BaseModel):
     @classmethod
     def read(cls, path: str | PathLike[str]) -> Self:
         try:
-            return cls.model_validate_json(Path(path).read_bytes())
+            return cls.model_validate_json(user_path(path).read_bytes())
         except OSError as error:
             raise InputError(f"{path}: cannot read it: {error.strerror}.") from None
         except ValidationError:
@@ -64,6 +66,7 @@ class EntailmentClassifier:
     trained_on: str | None = None
 
     @classmethod
+    @isolated()
     def train(
         cls,
         pairs: Sequence[Pair],
@@ -118,6 +121,7 @@ class EntailmentClassifier:
         """A pair entails from this score up."""
         return self.model.threshold
 
+    @isolated()
     def scores(self, pairs: Sequence[Pair]) -> np.ndarray:
         """(pairs,) in [0, 1]."""
         scores = self.model.scores(feature_table(self.features, pairs))
@@ -140,7 +144,7 @@ class EntailmentClassifier:
             weights=dict(zip(self.names, self.model.weights.tolist(), strict=True)),
         )
         try:
-            Path(path).parent.mkdir(parents=True, exist_ok=True)
-            Path(path).write_text(json.dumps(saved.model_dump(), indent=1) + "\n", "utf-8")
+            user_path(path).parent.mkdir(parents=True, exist_ok=True)
+            user_path(path).write_text(json.dumps(saved.model_dump(), indent=1) + "\n", "utf-8")
         except OSError as error:
             raise InputError(f"{path}: cannot write it: {error.strerror}.") from None

@@ -1,12 +1,12 @@
 """Files of premises and hypotheses."""
 
 from os import PathLike
-from pathlib import Path
 from typing import NamedTuple
 
 from toplabel_torch.english.stopwords import word_set
 from toplabel_torch.entailment.features import Pair
 from toplabel_torch.errors import InputError
+from toplabel_torch.paths import user_path
 
 _YES = word_set("entailment entails entailed yes true 1 1.0")
 _NO = word_set("not_entailment non_entailment no_entailment neutral contradiction unknown no false 0 0.0")
@@ -24,7 +24,7 @@ def read_pairs(path: str | PathLike[str], labelled: bool = False) -> PairTable:
     """A missing premise or hypothesis is an empty one, so that the results line up with the rows."""
     from toplabel_torch.reading.records import read_records
 
-    rows = read_records(Path(path), ["premise", "hypothesis", *["label"] * labelled], ["cluster"])
+    rows = read_records(user_path(path), ["premise", "hypothesis", *["label"] * labelled], ["cluster"])
     pairs, labels = [], []
     for number, row in enumerate(rows, 1):
         try:

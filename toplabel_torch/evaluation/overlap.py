@@ -16,12 +16,13 @@ from toplabel_torch.resources.wordnet import Sense, senses
 IGNORED = ENGLISH_STOP_WORDS - {"no", "not", "never"} | {"s", "t", "discuss", "discussion", "discussions", "discussing"}
 
 
-def r_f1(candidates: Sequence[str], reference: str, semantic: bool = False) -> float:
+def r_f1(candidates: str | Sequence[str], reference: str, semantic: bool = False) -> float:
     """The harmonic mean of precision and recall, each averaged over the candidates, from 0 to 1.
 
     A word matches once at most. With `semantic`, it also matches a WordNet synonym, hypernym, hyponym or
-    entailed verb.
+    entailed verb. A string is one candidate.
     """
+    candidates = [candidates] if isinstance(candidates, str) else candidates
     wanted, found = _content(reference), [words for words in map(_content, candidates) if words]
     if not (wanted and found):
         return 0.0

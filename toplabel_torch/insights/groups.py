@@ -8,6 +8,7 @@ import pandas as pd
 
 from toplabel_torch.errors import InputError
 from toplabel_torch.insights.counting import FALSE_ALARM, holm, tabulate, usable
+from toplabel_torch.pipeline.indexes import aligned
 from toplabel_torch.pipeline.run import Run
 
 
@@ -29,6 +30,8 @@ def compare(run: Run, by: str | Sequence[Any] | pd.Series = "group", largest: in
 
 
 def _keys(run: Run, by: str | Sequence[Any] | pd.Series) -> pd.Series:
+    if isinstance(by, pd.Series):
+        by = aligned(by, run.documents)
     if not isinstance(by, str):
         if len(by) != len(run.documents):
             raise InputError(f"`by` needs a value for each of the {len(run.documents):,} input rows, not {len(by):,}.")

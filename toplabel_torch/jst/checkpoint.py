@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import load_file, save
+from safetensors.torch import save
 from torch import Tensor
 
 from toplabel_torch.errors import RunError
@@ -14,27 +14,28 @@ MAX_SHARE_OF_TIME = 0.05
 
 
 class Checkpoint:
-    """`identity` maps what the fit depends on, such as "reviews" or a setting's name, to a string."""
+    """`identity` maps what the fit depends on, such as "reviews" or a setting's name, to a string.
+
+    `saved` is the state to go on from. It is empty unless `resume` is called, whatever the file holds.
+    """
 
     def __init__(self, path: Path, identity: dict[str, str], every_seconds: float) -> None:
         self.path, self.identity, self.every_seconds = path, identity, every_seconds
+        self.saved: dict[str, Tensor] = {}
         self._due = 0.0
 
-    def check(self) -> None:
-        """Refuse a file that another fit left."""
+    def resume(self) -> None:
+        """Read the file, but refuse one that another fit left."""
         try:
             with safe_open(self.path, "pt") as file:
-                saved = file.metadata()
+                identity, state = file.metadata() or {}, {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
         except SafetensorError:
             raise RunError(f"{self.path} is damaged. Start again with --overwrite in place of --resume.") from None
-        if changed := [name for name, value in self.identity.items() if saved.get(name) != value]:
+        if changed := [name for name, value in self.identity.items() if identity.get(name) != value]:
             raise RunError(
                 f"Cannot resume {self.path.parent}: it began with other data or settings ({', '.join(changed)})."
             )
-
-    def load(self) -> dict[str, Tensor]:
-        """Empty where nothing is saved yet."""
-        return load_file(self.path) if self.path.exists() else {}
+        self.saved = state
 
     @property
     def is_due(self) -> bool:

@@ -16,6 +16,7 @@ from toplabel_torch.errors import InputError, SettingsError
 from toplabel_torch.jst.algorithms import fitter_class
 from toplabel_torch.jst.documents import Documents
 from toplabel_torch.jst.fold_in import fold_in, perplexity
+from toplabel_torch.jst.isolation import isolated
 from toplabel_torch.jst.kernels import MAX_TOPICS, choose_backend
 from toplabel_torch.jst.priors import NO_LABEL, Priors, paper_priors
 
@@ -34,6 +35,7 @@ class JST(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     beta : the prior on each topic's words.
     alpha_every : sweeps between Minka's updates of a shared alpha; 0 keeps it fixed.
     inference : "gibbs", or "variational", which needs the `pyro` extra.
+    random_state : a seed or a RandomState. None takes a fresh seed, and not one from NumPy's global generator.
     device : "auto", "cpu", "cuda" or "cuda:N".
     kernel : "auto", "numba", "triton" or "torch".
 
@@ -73,6 +75,7 @@ class JST(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         self.device = device
         self.kernel = kernel
 
+    @isolated()
     def fit(self, X: Any, y: None = None, alpha: ArrayLike | None = None, gamma: ArrayLike | None = None) -> "JST":
         """`alpha` (documents, topics) and `gamma` (documents, sentiments) give each document its own prior."""
         self._check_settings()
@@ -87,7 +90,8 @@ class JST(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
             _prior("gamma", self.gamma if gamma is None else gamma, paper.gamma, len(documents)),
             paper.beta,
         )
-        self.seed_ = int(check_random_state(self.random_state).randint(2**31))
+        generator = np.random.RandomState() if self.random_state is None else check_random_state(self.random_state)
+        self.seed_ = int(generator.randint(2**31))
         fitter = fitter_class(self.inference)(documents, priors, backend, self.seed_).start_at_random(labels)
         self.model_, self.trace_ = fitter.run(self.n_sweeps, self.alpha_every).model(), fitter.trace
         self.components_ = self.model_.phi.T.numpy()
@@ -100,6 +104,7 @@ class JST(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     ) -> np.ndarray:
         return self.fit(X, alpha=alpha, gamma=gamma).transform(X, alpha, gamma)
 
+    @isolated()
     def transform(self, X: Any, alpha: ArrayLike | None = None, gamma: ArrayLike | None = None) -> np.ndarray:
         """p(sentiment, topic | document), (documents, n_sentiments * n_topics). Each row is folded in alone."""
         documents = self._documents(X, reset=False)
@@ -109,6 +114,7 @@ class JST(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
             gamma=_prior("gamma", gamma, self.model_.gamma, len(documents)),
         ).numpy()  # fmt: skip
 
+    @isolated()
     def perplexity(self, X: Any) -> float:
         """Of half of each document's tokens, given the other half. Lower is better."""
         documents = self._documents(X, reset=False)

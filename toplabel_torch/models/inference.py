@@ -66,7 +66,7 @@ class Inference:
         self.progress.note(
             f"Fitting {priors.n_topics} topics to {len(documents.words):,} tokens with {how}{processes}."
         )
-        partition = Partition(documents, priors, word_labels, start, self.checkpoint.load() if self.checkpoint else {})
+        partition = Partition(documents, priors, word_labels, start, self.checkpoint.saved if self.checkpoint else {})
         parts = self._fit_partition(self.group.scatter(partition.split(self.group.size)))
         if len(parts) == 1:
             return parts[0]

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from toplabel_torch.errors import InputError
+from toplabel_torch.jst.isolation import isolated
 from toplabel_torch.labelers import labelers_for
 from toplabel_torch.models.external import topics_of_matrix
 from toplabel_torch.pipeline.checks import settings_for
@@ -18,6 +19,7 @@ from toplabel_torch.progress import Progress
 from toplabel_torch.reading import ReviewSource
 
 
+@isolated()
 def label_model(
     model: Any, texts: ReviewSource, words: Any = None, config: str | PathLike[str] = "default", **settings: Any
 ) -> pd.DataFrame:

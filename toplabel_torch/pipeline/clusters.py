@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,9 @@ import pyarrow as pa
 from toplabel_torch.corpus.cleaning import clean
 from toplabel_torch.corpus.conversation import spoken_text
 from toplabel_torch.errors import InputError
+from toplabel_torch.jst.isolation import isolated
 from toplabel_torch.labelers import NEED_TOPICS, is_built_in, labeler
+from toplabel_torch.paths import user_path
 from toplabel_torch.pipeline.checks import settings_for
 from toplabel_torch.reading.records import read_records, to_flag, to_strings
 from toplabel_torch.records import Cluster, Label, Labeler, Sentence
@@ -32,6 +33,7 @@ def label_clusters(
     return label(read_clusters(clusters), method, checked)
 
 
+@isolated()
 def label(clusters: Sequence[Cluster], method: str | Labeler, settings: Settings) -> list[list[Label]]:
     function, filled = labeler(method), [cluster for cluster in clusters if cluster.sentences]
     if filled and (not is_built_in(method) or method in NEED_TOPICS):
@@ -50,7 +52,7 @@ def read_clusters(source: ClusterSource) -> list[Cluster]:
     A cluster with no id takes its own place.
     """
     if isinstance(source, str | PathLike):
-        name, records = str(source), read_records(Path(source), ["sentences"], ["id", "conversation"])
+        name, records = str(source), read_records(user_path(source), ["sentences"], ["id", "conversation"])
     else:
         name, records = "the clusters", [item if isinstance(item, Mapping) else {"sentences": item} for item in source]
     lists = []

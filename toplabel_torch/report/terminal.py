@@ -20,6 +20,7 @@ def print_run(run: Run, folder: Path, methods: Sequence[str] | None = None) -> N
     topics, made = overview(run), [*run.labelling.labels]
     own = [method for method in made if not is_built_in(method)]
     methods = methods or (["phrase", "sentence", *own] if {"phrase", "sentence"} <= {*made} else made)
+    columns = ["name", *methods] if topics["name"].notna().any() else methods
     console = Console(markup=False, highlight=False, emoji=False)
     if not console.is_terminal:
         console.width = PIPED_WIDTH
@@ -27,11 +28,11 @@ def print_run(run: Run, folder: Path, methods: Sequence[str] | None = None) -> N
         table = Table(title=heading, title_style=f"bold {colour}", title_justify="left", box=box.SIMPLE_HEAD)
         table.add_column("id", justify="right")
         table.add_column("reviews", justify="right")
-        for name in (*methods, "words"):
+        for name in (*columns, "words"):
             table.add_column(name, style="dim" if name == "words" else None)
         rows = topics[topics["sentiment"] == sentiment].sort_values("reviews", ascending=False, kind="stable")
         for topic in rows.to_dict("records"):
-            labels = (text if isinstance(text := topic.get(method), str) else "" for method in methods)
+            labels = (text if isinstance(text := topic.get(name), str) else "" for name in columns)
             table.add_row(str(topic["id"]), f"{topic['reviews']:,}", *labels, ", ".join(topic["words"][:5]))
         if table.rows:
             console.print(table)

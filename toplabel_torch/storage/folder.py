@@ -9,27 +9,22 @@ import json
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from toplabel_torch.errors import RunError
 
 FORMAT = 1
 MANIFEST, REPORT = "run.json", "report.html"
-FILES = (
-    MANIFEST,
-    REPORT,
-    "topics.json",
-    "sentences.parquet",
-    "documents.parquet",
-    "labels.json",
-    "model.json",
-    "model.safetensors",
-)
+SOURCES = ("sentences.parquet", "documents.parquet", "labels.json", "model.json", "model.safetensors")
+DERIVED = (REPORT, "topics.json")  # Written from the others at each save, and never read.
+FILES = (MANIFEST, *DERIVED, *SOURCES)
 CHECKPOINT, STAGING, COMMITTED, LOCK = (f".toplabel-{name}" for name in ("checkpoint", "staging", "committed", "lock"))
+FITTING = ".toplabel-fitting"
 
 
 def claim(folder: Path | None, overwrite: bool, resume: bool) -> bool:
@@ -38,7 +33,7 @@ def claim(folder: Path | None, overwrite: bool, resume: bool) -> bool:
         if resume:
             raise RunError("To resume, give the output folder of the unfinished run.")
         return False
-    unfinished = (folder / CHECKPOINT).exists()
+    unfinished = os.path.lexists(folder / CHECKPOINT)
     if unfinished and not (resume or overwrite):
         raise RunError(
             f"{folder} holds an unfinished run. Pass --resume to go on with it, or --overwrite to start again."
@@ -48,13 +43,25 @@ def claim(folder: Path | None, overwrite: bool, resume: bool) -> bool:
     return resume and unfinished
 
 
+@contextmanager
+def reserved(folder: Path) -> Iterator[None]:
+    """Keep other fits out of the folder, which has room for one checkpoint. The lock dies with its process."""
+    folder.resolve().mkdir(parents=True, exist_ok=True)
+    try:
+        held = FileLock(folder / FITTING).acquire(timeout=0)
+    except Timeout:
+        raise RunError(f"Another fit is running in {folder}. Wait for it, or choose another folder.") from None
+    with held:
+        try:
+            yield
+        finally:
+            with suppress(OSError):  # Windows cannot remove an open file.
+                (folder / FITTING).unlink()
+
+
 def check_writable(folder: Path, overwrite: bool) -> None:
     """Refuse to replace a run unasked, or a file that no run wrote."""
-    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
-    if not nearest.is_dir():
-        raise RunError(f"{nearest} is a file, and the output must be a folder.")
-    if not os.access(nearest, os.W_OK):
-        raise RunError(f"{nearest} cannot be written to.")
+    _try_making(folder)
     if not holds_run(folder):
         if foreign := [name for name in FILES if (folder / name).exists()]:
             raise RunError(f"{folder} has a {foreign[0]} that is not part of a run. Move it, or choose another folder.")
@@ -69,14 +76,14 @@ def holds_run(folder: Path) -> bool:
 def stamp(folder: Path) -> tuple[Path, bytes]:
     """Equal for as long as the same save is in the same place."""
     manifest = _current(folder, MANIFEST)
-    return folder.resolve(), manifest.read_bytes() if manifest.is_file() else b""
+    return folder.resolve(), b"".join(manifest.read_bytes().splitlines()) if manifest.is_file() else b""
 
 
 @contextmanager
 def writing(folder: Path, manifest: dict[str, Any], overwrite: bool) -> Iterator[Path]:
     """Gives the folder to write the files in. They appear in `folder` only if the block ends well."""
     check_writable(folder, overwrite)
-    folder.mkdir(parents=True, exist_ok=True)
+    folder.resolve().mkdir(parents=True, exist_ok=True)
     with FileLock(folder / LOCK):
         check_writable(folder, overwrite)
         _finish_move(folder)
@@ -103,7 +110,7 @@ def opened(folder: Path) -> tuple[dict[str, Any], dict[str, Path]]:
     try:
         manifest = json.loads(_current(folder, MANIFEST).read_bytes())
         newer = manifest["format"] > FORMAT
-        digests = {} if newer else {name: manifest["sha256"][name] for name in FILES[2:]}
+        digests = {} if newer else {name: manifest["sha256"][name] for name in SOURCES}
     except (ValueError, KeyError, TypeError):
         raise RunError(f"{folder / MANIFEST} is damaged.") from None
     if newer:
@@ -127,6 +134,19 @@ def flush(path: Path) -> None:
         os.fsync(file.fileno())
 
 
+def _try_making(folder: Path) -> None:
+    """In a scratch folder, since permissions do not tell of a read-only disk or a name that is too long."""
+    try:
+        target = folder.resolve()
+        nearest = next(path for path in (target, *target.parents) if path.exists())
+        if not nearest.is_dir():
+            raise RunError(f"{nearest} is a file, and the output must be a folder.")
+        with TemporaryDirectory(prefix=STAGING, dir=nearest) as scratch:
+            (scratch / target.relative_to(nearest)).mkdir(parents=True, exist_ok=True)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise RunError(f"{folder} cannot be written to: {getattr(error, 'strerror', error)}.") from None
+
+
 def _current(folder: Path, name: str) -> Path:
     return pending if (pending := folder / COMMITTED / name).exists() else folder / name
 
@@ -139,5 +159,8 @@ def _finish_move(folder: Path) -> None:
 
 
 def _digest(path: Path) -> str:
+    if path.suffix == ".json":
+        # Those that are checked are written as one line with no end, which an editor or git may add.
+        return hashlib.sha256(path.read_bytes().strip(b"\r\n")).hexdigest()
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
