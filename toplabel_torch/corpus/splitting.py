@@ -6,9 +6,12 @@ import pyarrow.compute as pc
 import sentencex
 
 from toplabel_torch.batching import each, map_chunks, matches, update
+from toplabel_torch.corpus.boundaries import mark_starts
 
 MAX_WORDS = 80
 _WINDOW = 2000  # Characters.
+# The chance that a missing stop must have: where the writer used none, and where they did.
+LIKELY, SURE = 0.5, 0.8
 
 CUT = "\x00"
 # Ends that sentencex misses. The optional spaces are for tokenised text: "why ? !".
@@ -24,6 +27,11 @@ _END_BEFORE_CAPITAL = r"((?:\betc|\.)\. )(\p{Lu})"
 # sentencex panics on some of these before a stop.
 _ODD_SPACE = r"[\x{85}\x{a0}\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}]"
 _LIST_NUMBER = r"^\s*\(?[0-9]{1,2}\. +$"
+_PLAIN = r"(?:[^ ]*[^ .!?,;:] +)"  # A word with no mark after it.
+_NO_MARKS = rf"^ *{_PLAIN}{{4,}}[^ ]*[^\s.!?]\s*$"
+_ONLY_COMMAS = rf"^(?:[^.!?]*[,;:] +)?{_PLAIN}{{12}}[^.!?]*$"
+_ONLY_LAST_STOP = rf"^ *{_PLAIN}{{15,}}[^ ]*[.!?]\s*$"
+_LONG_STRETCH, _ENDLESS_STRETCH = (rf"(?:^|[.!?,;:] +){_PLAIN}{{{words}}}" for words in (35, 45))
 _CONJUNCTIONS = frozenset({"and", "but", "so", "because", "although", "however", "which", "then", "-"})
 
 
@@ -38,15 +46,20 @@ def split_sentences(texts: pa.Array) -> tuple[np.ndarray, pa.Array]:
 
 def _split_chunk(texts: pa.Array, first_row: int) -> tuple[np.ndarray, pa.Array]:
     texts = pc.replace_substring_regex(texts, _ODD_SPACE, " ")
-    marked = pc.replace_substring_regex(texts, _SURE_END, rf"\0{CUT}")
+    rows, lines = cut(pc.replace_substring(texts, "\n", f"\n{CUT}"), np.arange(first_row, first_row + len(texts)))
+    lines = _mark_where(lines, f"{_NO_MARKS}|{_ONLY_COMMAS}", LIKELY)
+    lines = _mark_where(lines, _ONLY_LAST_STOP, SURE)
+    marked = pc.replace_substring_regex(lines, _SURE_END, rf"\0{CUT}")
     marked = pc.replace_substring_regex(marked, _END_BEFORE_CAPITAL, rf"\1{CUT}\2")
-    rows, passages = cut(marked, np.arange(first_row, first_row + len(texts)))
+    rows, passages = cut(marked, rows)
     rows, pieces = cut(each(_mark_sentences)(passages), rows)
     starts = np.flatnonzero(~_continues(pieces, rows))
     groups = pa.LargeListArray.from_arrays(np.append(starts, len(pieces)), pieces)
     sentences = pc.utf8_trim_whitespace(pc.binary_join(groups, pa.scalar("", pieces.type)))
-    sentences = update(sentences, _may_run_on(sentences), each(_mark_run_on))
-    return cut(sentences, rows[starts])
+    rows, sentences = cut(_mark_where(sentences, _ENDLESS_STRETCH, LIKELY), rows[starts])
+    rows, sentences = cut(_mark_where(sentences, _LONG_STRETCH, SURE), rows)
+    sentences = pc.utf8_trim_whitespace(sentences)
+    return cut(update(sentences, _may_run_on(sentences), each(_mark_run_on)), rows)
 
 
 def cut(texts: pa.Array, rows: np.ndarray) -> tuple[np.ndarray, pa.Array]:
@@ -55,6 +68,11 @@ def cut(texts: pa.Array, rows: np.ndarray) -> tuple[np.ndarray, pa.Array]:
     pieces = lists.flatten()
     filled = pc.binary_length(pieces).to_numpy() > 0
     return rows[pc.list_parent_indices(lists).to_numpy()][filled], pieces.filter(filled)
+
+
+def _mark_where(texts: pa.Array, pattern: str, threshold: float) -> pa.Array:
+    """Mark the missing stops of the texts that match. The rest never meet the model."""
+    return update(texts, matches(texts, pattern), lambda chosen: mark_starts(chosen, CUT, threshold))
 
 
 def _mark_sentences(passage: str) -> str:

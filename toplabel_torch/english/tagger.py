@@ -82,11 +82,11 @@ def features(norm: str, numbers: dict[str, int]) -> list[int]:
     return own + [crc32(part.encode(errors="replace"), kind) % BUCKETS for kind, part in enumerate(parts)]
 
 
-def spread(ids: np.ndarray, offsets: np.ndarray, edge: int) -> tuple[np.ndarray, np.ndarray]:
-    """The ids with `REACH` edges around each text, and where each token went."""
-    gaps = REACH * np.arange(1, len(offsets))
+def spread(ids: np.ndarray, offsets: np.ndarray, edge: int, reach: int = REACH) -> tuple[np.ndarray, np.ndarray]:
+    """The ids with `reach` edges around each text, and where each token went."""
+    gaps = reach * np.arange(1, len(offsets))
     places = np.arange(len(ids)) + gaps.repeat(offsets[1:] - offsets[:-1])
-    padded = np.full(len(ids) + REACH * len(offsets), edge)
+    padded = np.full(len(ids) + reach * len(offsets), edge)
     padded[places] = ids
     return padded, places
 
