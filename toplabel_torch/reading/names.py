@@ -9,8 +9,14 @@ def plain(name: object) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", str(name)).casefold())
 
 
-def _names(words: str) -> tuple[str, ...]:
-    return tuple(words.split())
+def words(name: object) -> list[str]:
+    """'reviewText', 'REVIEW_TEXT' and 'Review text:' are all ['review', 'text']."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", str(name)))
+    return re.findall(r"[^\W\d_]+", spaced.casefold())
+
+
+def _names(listed: str) -> tuple[str, ...]:
+    return tuple(listed.split())
 
 
 TEXT_NAMES = _names(

@@ -25,7 +25,7 @@ ReviewSource: TypeAlias = str | PathLike[str] | pd.DataFrame | pd.Series | Itera
 
 @dataclass(frozen=True)
 class Reviews:
-    """`table` has the columns text, rating, date, group and title; `notes` are for the user."""
+    """`table` has the columns text, pros, cons, rating, date, group and title; `notes` are for the user."""
 
     table: pd.DataFrame
     columns: Columns
@@ -93,6 +93,8 @@ def _assign_roles(
     nothing = pd.Series(index=frame.index, dtype=TEXT)
     table = {
         "text": _text(frame[chosen.text]),
+        "pros": nothing.fillna(""),
+        "cons": nothing.fillna(""),
         "rating": _ratings(frame[chosen.rating], notes) if chosen.rating else nothing.astype(float),
         "date": _dates(frame[chosen.date], day_first, notes) if chosen.date else _no_dates(frame.index),
         "group": present(frame[chosen.group]) if chosen.group else nothing,
