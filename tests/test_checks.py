@@ -23,7 +23,6 @@ FORMAT_1 = Path(__file__).parent / "storage/format-1/opinions"
         ("neural", True, {"model": "paper", "methods": "sentence"}, {"methods": "phrase"}),
         ("lexicon_factors", (0.9, 0.05), {}, {"model": "paper"}),
         ("alpha_every", 5, {}, {"model": "paper"}),
-        ("rating_column", "stars", {"ratings": False}, {"ratings": True}),
         ("collection", Path("titles.csv"), {}, {"methods": "aletras"}),
         ("keyphrase_weights", Path("weights.json"), {}, {"methods": "mehdad"}),
         ("verbocean", Path("verbs.txt"), {"methods": "sentence"}, {"methods": "mine:labeler"}),

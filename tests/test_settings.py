@@ -37,3 +37,10 @@ def test_overrides_beat_the_file_which_beats_its_base(tmp_path):
 def test_a_bad_setting_names_its_cause(changes, cause):
     with pytest.raises(SettingsError, match=cause):
         load_settings(**changes)
+
+
+@pytest.mark.parametrize(
+    ("given", "kept"), [("a, b", "a, b"), (["a"], "a"), (["a", "b"], ("a", "b")), ([], None), ("", None)]
+)
+def test_text_column_is_a_name_or_several(given, kept):
+    assert load_settings(text_column=given).text_column == kept

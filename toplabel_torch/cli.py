@@ -34,6 +34,7 @@ Inputs = Annotated[list[Path], Argument(metavar="INPUT...", help="Files or folde
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace a run that is already in the folder.")]
 Device = Annotated[str | None, Option(metavar="auto|cpu|cuda")]
 Column = Annotated[str | None, Option(metavar="C", help="Found by name unless given.")]
+TextColumns = Annotated[list[str] | None, Option(metavar="C", help="Found by name unless given; repeatable.")]
 
 
 @app.command()
@@ -55,12 +56,14 @@ def run(
     device: Device = None,
     inference: Annotated[str | None, Option(metavar="gibbs|variational")] = None,
     lexicon: Annotated[Path | None, Option(metavar="FILE", help="MPQA .tff, or words and polarities.")] = None,
-    text_column: Column = None,
+    text_column: TextColumns = None,
     rating_column: Column = None,
     date_column: Column = None,
     group_column: Column = None,
     title_column: Annotated[str | None, Option(metavar="C", help="Titles are modelled only if given.")] = None,
-    no_ratings: Annotated[bool, Option("--no-ratings", help="Judge sentiment from the text alone.")] = False,
+    no_ratings: Annotated[
+        bool, Option("--no-ratings", help="Judge sentiment from the text alone; ratings are still shown.")
+    ] = False,
     methods: Methods = None,
     overwrite: Overwrite = False,
     resume: Annotated[bool, Option("--resume", help="Go on with an interrupted run.")] = False,
@@ -70,7 +73,7 @@ def run(
 
     changes = overrides(
         assignments, topics=topics, neutral=neutral or None, sweeps=sweeps, seed=seed, device=device,
-        inference=inference, lexicon=lexicon, text_column=text_column, rating_column=rating_column,
+        inference=inference, lexicon=lexicon, text_column=text_column or None, rating_column=rating_column,
         date_column=date_column, group_column=group_column, title_column=title_column,
         ratings=False if no_ratings else None, methods=methods or None,
     )  # fmt: skip
@@ -90,7 +93,7 @@ def apply(
     output: Output,
     assignments: Assignments = None,
     device: Device = None,
-    text_column: Column = None,
+    text_column: TextColumns = None,
     rating_column: Column = None,
     date_column: Column = None,
     group_column: Column = None,
@@ -105,7 +108,7 @@ def apply(
     from toplabel_torch.report import terminal
 
     changes = overrides(
-        assignments, device=device, text_column=text_column, rating_column=rating_column,
+        assignments, device=device, text_column=text_column or None, rating_column=rating_column,
         date_column=date_column, group_column=group_column, title_column=title_column,
     )  # fmt: skip
     result = load(run).apply(inputs, **changes)

@@ -29,7 +29,7 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
-    text_column: str | None = None
+    text_column: str | tuple[str, ...] | None = None
     rating_column: str | None = None
     date_column: str | None = None
     group_column: str | None = None
@@ -104,7 +104,13 @@ class Settings(BaseModel):
             return [value]
         return [part.strip(" []\"'") for part in value.split(",")] if isinstance(value, str) else value
 
-    @field_validator("text_column", "rating_column", "date_column", "group_column", "title_column")
+    @field_validator("text_column")
+    @classmethod
+    def _one_is_a_name(cls, value: str | tuple[str, ...] | None) -> str | tuple[str, ...] | None:
+        names = tuple(filter(None, value if isinstance(value, tuple) else [value]))
+        return names if len(names) > 1 else next(iter(names), None)
+
+    @field_validator("rating_column", "date_column", "group_column", "title_column")
     @classmethod
     def _blank_is_unset(cls, value: str | None) -> str | None:
         return value or None

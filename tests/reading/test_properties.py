@@ -32,10 +32,10 @@ def folder(tmp_path_factory):
 @given(reviews)
 def test_saved_reviews_come_back_whole_and_in_order(folder, name, texts):
     texts = [f"{text}review {number}{text}" for number, text in enumerate(texts)]
-    WRITERS[name](pd.DataFrame({"text": texts, "rating": range(len(texts))}), folder / name)
+    WRITERS[name](pd.DataFrame({"text": texts, "rating": range(1, len(texts) + 1)}), folder / name)
     table = read_reviews(folder / name).table
     assert table.text.tolist() == texts
-    assert table.rating.tolist() == list(range(len(texts)))
+    assert table.rating.tolist() == list(range(1, len(texts) + 1))
 
 
 @seeded

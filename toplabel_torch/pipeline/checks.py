@@ -43,7 +43,6 @@ def _labels_by(*methods: str) -> tuple[Callable[[Settings], bool], str]:
 
 
 CONDITIONS = (
-    Condition(("rating_column",), lambda s: s.ratings, "ratings = true"),
     Condition(("lexicon_factors", "alpha_every"), lambda s: s.model == "paper", "the paper's model"),
     Condition(
         ("max_clauses", "neural_sample", "review_model", *OWN_MODELS),

@@ -1,5 +1,6 @@
 """Columns of any type as Arrow-backed strings."""
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -10,6 +11,13 @@ MISSING = (
     *("", "nan", "<na>", "na", "n/a", "null", "none", "\\n"),
     *("#n/a", "#name?", "#value!", "#ref!", "#div/0!", "#num!", "#error!"),
 )
+_LISTS = pa.ListType | pa.LargeListType | pa.FixedSizeListType | pa.ListViewType | pa.LargeListViewType
+_PLAIN_TYPES = {
+    "string_view": pa.large_string(),
+    "binary_view": pa.large_binary(),
+    "time64[ns]": pa.time64("us"),
+    "duration[ns]": pa.duration("us"),
+}
 
 
 def as_strings(values: pd.Series) -> pd.Series:
@@ -47,7 +55,36 @@ def present(values: pd.Series) -> pd.Series:
 
 def from_arrow(table: pa.Table) -> pd.DataFrame:
     """Whole numbers stay whole in a column with gaps."""
+    table = with_plain_types(table, table.schema)
     return table.to_pandas(types_mapper={pa.string(): TEXT, pa.large_string(): TEXT}.get, integer_object_nulls=True)
+
+
+def with_plain_types(table: pa.Table, declared: pa.Schema) -> pa.Table:
+    schema = pa.schema(map(_plain_field, declared))
+    columns = [
+        # Arrow cannot cast a list view.
+        pa.array(values.to_pylist(), kind) if "list_view" in str(values.type) else values.cast(kind, safe=False)
+        for values, kind in zip(table.columns, schema.types, strict=True)
+    ]
+    return pa.Table.from_arrays(columns, names=schema.names)
+
+
+def _plain_field(field: pa.Field) -> pa.Field:
+    """The nearest type that pandas and Python can hold: no views, dictionaries or nanoseconds."""
+    kind = field.type
+    if pa.types.is_dictionary(kind) and not pa.types.is_string_view(kind.value_type):
+        return _plain_field(field.with_type(kind.value_type))
+    if pa.types.is_dictionary(kind):
+        return field.with_type(pa.dictionary(pa.int64(), pa.large_string()))
+    if pa.types.is_struct(kind):
+        return field.with_type(pa.struct(map(_plain_field, kind)))
+    if isinstance(kind, _LISTS):
+        return field.with_type(pa.large_list(_plain_field(kind.value_field)))
+    if pa.types.is_map(kind):
+        return field.with_type(pa.map_(_plain_field(kind.key_field), _plain_field(kind.item_field)))
+    if pa.types.is_timestamp(kind) and kind.unit == "ns":
+        return field.with_type(pa.timestamp("us", kind.tz))
+    return field.with_type(_PLAIN_TYPES.get(str(kind), kind))
 
 
 def _written(value: object) -> str | None:
@@ -55,6 +92,6 @@ def _written(value: object) -> str | None:
         return None
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
-    if isinstance(value, list):
+    if isinstance(value, list | np.ndarray):
         return "\n".join(_written(part) or "" for part in value)
     return str(value).encode(errors="ignore").decode()

@@ -27,7 +27,12 @@ class AmbiguousDatesError(Exception):
 
 
 def parse_dates(values: pd.Series, day_first: bool | None) -> pd.Series:
-    """NaT where a value is not a date."""
+    """NaT where a value is not a date, or is what a database writes for none: 0001-01-01, 1970-01-01, 9999-12-31."""
+    days = _days(values, day_first)
+    return days.where(days.between("1900-01-02", "2199-12-31") & (days != "1970-01-01"))
+
+
+def _days(values: pd.Series, day_first: bool | None) -> pd.Series:
     if pd.api.types.is_datetime64_any_dtype(values):
         return values.dt.tz_localize(None).dt.normalize().astype(DAY)
     codes, spellings = pd.factorize(present(values))
@@ -48,12 +53,13 @@ def _extract(written: pd.Series, pattern: str) -> pd.DataFrame:
 def _from_parts(parts: pd.DataFrame) -> pd.Series:
     months = {name: str(number) for number, name in enumerate(_MONTHS, 1)}
     year = parts["year"].astype(int)
+    year = year.where(parts["year"].str.len().astype(int) > 2, year + np.where(year < 70, 2000, 1900))
     numbers = {
-        "year": year.where(year >= 100, year + np.where(year < 70, 2000, 1900)),
+        "year": year.where(year.between(1900, 2199), 0),
         "month": parts["month"].replace(months).astype(int),
         "day": parts["day"].replace("", "1").astype(int),
     }
-    return pd.to_datetime(pd.DataFrame(numbers), errors="coerce").astype(DAY)
+    return pd.to_datetime(pd.DataFrame(numbers)[numbers["year"] > 0], errors="coerce").astype(DAY).reindex(parts.index)
 
 
 def _from_either_order(written: pd.Series, day_first: bool | None) -> pd.Series:

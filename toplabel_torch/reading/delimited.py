@@ -15,12 +15,13 @@ import pyarrow.csv
 
 from toplabel_torch.errors import InputError
 from toplabel_torch.reading.cells import from_arrow
-from toplabel_torch.reading.headers import HEAD_ROWS, find_header, table_from_rows
+from toplabel_torch.reading.headers import HEAD_ROWS, find_header, names_text, table_from_rows
 from toplabel_torch.reading.limits import MAX_LINE_BYTES
 from toplabel_torch.reading.streams import line_blocks, text_blocks
 
 SAMPLE_CHARACTERS = 64_000
 DELIMITERS = ",;\t|"
+NO_DELIMITER = "\x1f"
 # CleverCSV stops at a NUL, and would try prose's apostrophes, tildes and slashes as quotes and escapes.
 # A backslash before a doubled quote belongs to the cell, as when the cell holds JSON.
 _DISTRACTIONS = re.compile(r"""[\0'~/]|\\(?!")|\\(?="{2}(?:[^,;\t|\n]|, ))""")
@@ -63,7 +64,7 @@ def read_delimited(path: Path, notes: list[str]) -> pd.DataFrame:
     for _ in islice(dialect.rows(lines), header.first_record):
         pass
     table = _parse(chain([lines.read().encode()], records), header.names, dialect)
-    return from_arrow(table)
+    return header.describe(from_arrow(table))
 
 
 def _detect(sample: str) -> Dialect:
@@ -77,9 +78,22 @@ def _detect(sample: str) -> Dialect:
     found = clevercsv.Detector().detect(rows, delimiters=list(DELIMITERS))
     if found is None:
         raise InputError("its separator and quoting are unclear; save it again as ordinary CSV")
+    if found.delimiter and found.delimiter != "," and _is_one_column(lines[:HEAD_ROWS], found.delimiter):
+        return Dialect(NO_DELIMITER, '"', None)
     # Quotes may first be needed after the sample. Only tab-separated files commonly do without them.
     quoted = found.delimiter != "\t" or found.quotechar == '"'
     return Dialect(found.delimiter or ",", '"' if quoted else None, "\\" if found.escapechar == "\\" else None)
+
+
+def _is_one_column(lines: list[str], delimiter: str) -> bool:
+    """A first line without the delimiter is the whole header, unless it is a title above another."""
+    split = [line.split(delimiter) for line in lines if delimiter in line]
+    if not split or delimiter in lines[0] or "," in lines[0] or any(map(names_text, split)):
+        return False
+    is_statement = [
+        len(cell.split()) > 4 or cell.rstrip('" ').endswith((".", "!")) for cell in split[0] if "?" not in cell
+    ]
+    return any(is_statement) or (names_text(lines[:1]) and bool(lines[1]) and split[0][1].startswith(" "))
 
 
 def _whole_records(blocks: Iterable[bytes], dialect: Dialect) -> Iterator[bytes]:

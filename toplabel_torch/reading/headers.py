@@ -10,9 +10,10 @@ import pandas as pd
 from toplabel_torch.errors import InputError
 from toplabel_torch.reading.cells import TEXT
 from toplabel_torch.reading.limits import check_width
-from toplabel_torch.reading.names import RATING_NAMES, TEXT_NAMES, plain
+from toplabel_torch.reading.names import PROS_AND_CONS, RATING_NAMES, TEXT_NAMES, plain
 
 HEAD_ROWS = 30
+QUESTIONS = "survey questions"
 Row = Sequence[str]
 
 
@@ -20,6 +21,11 @@ Row = Sequence[str]
 class Header:
     names: list[str]
     first_record: int  # index of the first row of data
+    questions: Row = ()  # what a survey asked, for each column
+
+    def describe(self, frame: pd.DataFrame) -> pd.DataFrame:
+        frame.attrs[QUESTIONS] = {name: asked for name, asked in zip(self.names, self.questions, strict=False) if asked}
+        return frame
 
 
 def find_header(rows: Sequence[Row], notes: list[str]) -> Header:
@@ -33,7 +39,8 @@ def find_header(rows: Sequence[Row], notes: list[str]) -> Header:
     if below == top + 1 and _is_record(rows[top], rows[below:]):
         notes.append("There is no header, so the first row is read as data.")
         return Header(unique_names([""] * len(rows[top])), top)
-    return Header(unique_names(rows[top]), below)
+    asks = below > top + 1 and not {"Open-Ended Response", '{"ImportId"'} & {c.split(":")[0] for c in rows[top + 1]}
+    return Header(unique_names(rows[top]), below, rows[top + 1] if asks else ())
 
 
 def table_from_rows(rows: Sequence[Row], notes: list[str]) -> pd.DataFrame:
@@ -41,7 +48,7 @@ def table_from_rows(rows: Sequence[Row], notes: list[str]) -> pd.DataFrame:
     columns = list(zip_longest(header.names, *rows[header.first_record :], fillvalue=""))
     names = unique_names([column[0] for column in columns])
     cells = {name: pd.array(column[1:], dtype=TEXT) for name, column in zip(names, columns, strict=True)}
-    return pd.DataFrame(cells)
+    return header.describe(pd.DataFrame(cells))
 
 
 def unique_names(cells: Iterable[object]) -> list[str]:
@@ -55,7 +62,7 @@ def unique_names(cells: Iterable[object]) -> list[str]:
 
 
 def names_text(row: Iterable[object]) -> bool:
-    return any(plain(cell) in TEXT_NAMES for cell in row)
+    return any(plain(cell) in TEXT_NAMES + PROS_AND_CONS for cell in row)
 
 
 def _filled(row: Row) -> int:

@@ -4,7 +4,7 @@ import ast
 import json
 import re
 from collections.abc import Iterable
-from itertools import chain
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +16,13 @@ from toplabel_torch.errors import InputError
 from toplabel_torch.reading.cells import as_strings
 from toplabel_torch.reading.limits import check_width
 from toplabel_torch.reading.streams import line_blocks, text_blocks
+from toplabel_torch.reading.tuples import with_field_names
 
 # Python objects exist for one batch at a time.
 BATCH_RECORDS = 20_000
 _TWO_RECORDS = re.compile(rb'\s*[{"][^\n]*[}"][ \t,]*\n\s*[{"]')
 _ARRAY_OR_INDENTED = re.compile(rb"\s*(\[|\{\s*\n)")
+_DIGITS_AND_GAPS = bytes.maketrans(b"-123456789:,[\t\n", b"0" * 10 + b" " * 5)
 
 
 def read_json(path: Path, notes: list[str]) -> pd.DataFrame:
@@ -31,12 +33,12 @@ def read_json(path: Path, notes: list[str]) -> pd.DataFrame:
     if _TWO_RECORDS.match(start) or (named_lines and not _ARRAY_OR_INDENTED.match(start)):
         return _read_lines(line_blocks(chain([start], blocks)))
     document = b"".join(chain([start], blocks))
-    return _unwrap(_parse(document, 1), notes) if document.strip() else pd.DataFrame()
+    return _unwrap(_parse(document, 1, _has_long_number(document)), notes) if document.strip() else pd.DataFrame()
 
 
 def frame_from_records(records: list[Any]) -> pd.DataFrame:
     """A row for each record. A bare value is a record's text."""
-    rows = [record if isinstance(record, dict) else {"text": record} for record in records]
+    rows = [record if isinstance(record, dict) else {"text": record} for record in with_field_names(records)]
     keys = dict.fromkeys(chain.from_iterable(rows))
     check_width(len(keys))
     columns = {key: _compact([row.get(key) for row in rows]) for key in keys}
@@ -48,16 +50,22 @@ def _compact(values: list[Any]) -> pd.Series:
     holds = infer_dtype(column)
     if holds == "string":
         return as_strings(column)
-    # A gap would turn whole numbers, such as ids, into floats.
-    return column if holds == "integer" and column.hasnans else column.infer_objects()
+    # A gap would turn whole numbers, such as ids, into floats. So would joining a batch of huge ones to another.
+    is_fragile = holds == "integer" and (column.hasnans or max(map(abs, values)) > 2**53)
+    return column if is_fragile else column.infer_objects()
+
+
+def _has_long_number(source: bytes) -> bool:
+    """orjson would round a whole number past 64 bits to a float."""
+    return b" " + b"0" * 20 in source.translate(_DIGITS_AND_GAPS)
 
 
 def _read_lines(blocks: Iterable[bytes]) -> pd.DataFrame:
     frames, batch = [], []
-    lines = chain.from_iterable(block.splitlines() for block in blocks)
-    for number, line in enumerate(lines, 1):
+    lines = chain.from_iterable(zip(block.splitlines(), repeat(_has_long_number(block))) for block in blocks)
+    for number, (line, exact) in enumerate(lines, 1):
         if line and not line.isspace():
-            batch.append(_parse(line.rstrip(b", "), number))
+            batch.append(_parse(line.rstrip(b", "), number, exact))
         if len(batch) == BATCH_RECORDS:
             frames.append(frame_from_records(batch))
             batch = []
@@ -66,9 +74,10 @@ def _read_lines(blocks: Iterable[bytes]) -> pd.DataFrame:
     return pd.concat(frames, ignore_index=True)
 
 
-def _parse(source: bytes, line: int) -> Any:
+def _parse(source: bytes, line: int, exact: bool) -> Any:
     try:
-        return orjson.loads(source)
+        if not exact:
+            return orjson.loads(source)
     except orjson.JSONDecodeError:
         pass
     # The standard parser is slower, and also takes NaN, raw tabs and half an emoji.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from io import BytesIO
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
@@ -10,7 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from toplabel_torch.errors import InputError
-from toplabel_torch.reading.cells import from_arrow
+from toplabel_torch.reading.cells import from_arrow, with_plain_types
 from toplabel_torch.reading.limits import allowed_bytes, check_expansion, check_width
 from toplabel_torch.reading.streams import seekable
 
@@ -22,16 +23,13 @@ def read_parquet(path: Path, notes: list[str]) -> pd.DataFrame:
     source = seekable(path)
     try:
         # Without pandas' metadata, a saved index comes back as an ordinary column.
-        schema = pa.schema(map(_plain, pq.read_schema(source)))
-        table = pa.Table.from_batches((batch.cast(schema) for batch in _batches(source, path.stat().st_size)), schema)
-        return from_arrow(table)
+        schema = pq.read_schema(source)
+        parts = (pa.Table.from_batches([batch]) for batch in _batches(source, path.stat().st_size))
+        return from_arrow(
+            pa.concat_tables(with_plain_types(part, schema) for part in chain([schema.empty_table()], parts))
+        )
     except (pa.ArrowException, OSError, UnicodeError):
         raise InputError("it is not a Parquet file, or it is damaged or cut short") from None
-
-
-def _plain(field: pa.Field) -> pa.Field:
-    """Arrow cannot make string views from a dictionary."""
-    return field.with_type(pa.large_string()) if pa.types.is_string_view(field.type) else field
 
 
 def _batches(source: Path | BytesIO, packed: int) -> Iterator[pa.RecordBatch]:

@@ -21,6 +21,9 @@ _NUMBER = re.compile(
     r"(?:rated|rating|score|stars?)?:? ?([-+]?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?)"
     r"(?: ?(?:/|out of|of) ?\d+(?:[.,]0)?)?(?:[ -]*[^\d]*)"
 )
+# What surveys and databases write for "no answer".
+_CODE = re.compile(r"-?(9+[6-9]|77+|88+|255)|-9")
+STRAY_SHARE = 0.02
 
 
 def parse_ratings(values: pd.Series) -> pd.Series:
@@ -29,6 +32,28 @@ def parse_ratings(values: pd.Series) -> pd.Series:
     # A missing value has the code -1, and so takes the last entry.
     numbers = np.array([*map(parse_rating, spellings), math.nan])
     return pd.Series(numbers[codes], index=values.index)
+
+
+def placeholders(ratings: pd.Series) -> list[float]:
+    """The values that lie off the scale of the others, and so stand for no rating."""
+    counts = ratings.value_counts()
+    codes = [value for value in counts.index if _CODE.fullmatch(f"{value:g}")]
+    scale = counts.drop(codes)
+    if (strays := scale[scale.index > 10]).sum() <= STRAY_SHARE * scale.sum():
+        codes += [*strays.index[strays.index > 20]]
+    values = set(counts.index).difference(codes)
+    reach = max(map(abs, values), default=0)
+    if not reach:
+        return []
+    found = [code for code in codes if abs(code) > 4 * reach or (code < 0 and min(values) >= -1)]
+    if max(values) > 2 and min(values) == -1:  # Not the -1 of a scale from -1 to 1, or from -5 to 5.
+        found.append(-1)
+    if counts.sum() >= 50 and {value for value in values if value > 5} == {9}:
+        found.append(9)
+    stars = values.difference(found, [0])
+    if 0 in values and len(stars) > 1 and min(stars) >= 0.5 and 4 < max(stars) <= 5:
+        found.append(0)
+    return sorted(found)
 
 
 def parse_rating(written: str) -> float:

@@ -1,9 +1,12 @@
 """Choose the reader for a file or folder."""
 
 import csv
+import io
 import re
 from collections.abc import Callable
+from itertools import islice, takewhile
 from pathlib import Path
+from urllib.parse import unquote
 
 import numpy as np
 import pandas as pd
@@ -14,7 +17,7 @@ from toplabel_torch.reading.headers import HEAD_ROWS, names_text
 from toplabel_torch.reading.json_records import read_json
 from toplabel_torch.reading.parquet import read_parquet
 from toplabel_torch.reading.plain_text import read_blitzer, read_lines, read_text_files
-from toplabel_torch.reading.streams import naming, text_blocks
+from toplabel_torch.reading.streams import byte_blocks, naming, text_blocks
 from toplabel_torch.reading.workbooks import read_xlsx
 
 Reader = Callable[[Path, list[str]], pd.DataFrame]
@@ -25,6 +28,7 @@ READERS: dict[str, Reader] = {
     **dict.fromkeys((".xlsx", ".xlsm"), read_xlsx),
     ".review": read_blitzer,
 }
+_SIGNATURES: dict[bytes, Reader] = {b"PAR1": read_parquet, b"PK\3\4": read_xlsx}
 UNSUPPORTED = (".xls", ".ods", ".numbers", ".doc", ".docx", ".rtf", ".pdf", ".html", ".htm", ".xml")
 ARCHIVES = (".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z", ".rar")
 
@@ -67,9 +71,19 @@ def table_files(path: Path) -> list[Path]:
     return tables if tables and len(tables) >= texts else [path]
 
 
+def partition_values(file: Path) -> dict[str, str | None]:
+    """Spark and Arrow keep a partition's columns in its path only: rating=5/part-0.parquet."""
+    folders = takewhile(lambda name: "=" in name[1:], reversed(file.parent.parts))
+    pairs = (map(unquote, name.split("=", 1)) for name in folders)
+    return {key: None if value == "__HIVE_DEFAULT_PARTITION__" else value for key, value in pairs}
+
+
 def _visible_files(folder: Path) -> list[Path]:
     def hidden(file: Path) -> bool:
-        return any(part.startswith((".", "~$", "__MACOSX")) for part in file.relative_to(folder).parts)
+        return any(
+            part.startswith((".", "~$", "__MACOSX", "_delta_log", "_temporary"))
+            for part in file.relative_to(folder).parts
+        )
 
     return sorted(file for file in folder.rglob("*") if file.is_file() and not hidden(file))
 
@@ -86,6 +100,8 @@ def _read_folder(folder: Path, notes: list[str]) -> pd.DataFrame:
 
 def _reader_by_content(path: Path) -> Reader:
     """'.txt' is also what Excel calls a tab-separated table."""
+    if reader := _SIGNATURES.get(next(byte_blocks(path), b"")[:4]):
+        return reader
     start = next(text_blocks(path)).decode().lstrip()
     lines = [line for line in start.split("\n", HEAD_ROWS)[:HEAD_ROWS] if line.strip()]
     if re.match(r"""[\[\s]*\{\s*["']""", start):
@@ -95,4 +111,15 @@ def _reader_by_content(path: Path) -> Reader:
     first = re.split(f"[{DELIMITERS}]", lines[0]) if lines else []
     is_header = names_text(first) and all(len(cell.split()) <= 3 for cell in first)
     is_tabbed = len(lines) > 1 and all("\t" in line.strip() for line in lines)
-    return read_delimited if is_header or is_tabbed else read_lines
+    is_even = any(_has_even_rows(start, delimiter) for delimiter in ",;")
+    return read_delimited if is_header or is_tabbed or is_even else read_lines
+
+
+def _has_even_rows(start: str, delimiter: str) -> bool:
+    """As many cells in every row, with no space after the separator as there would be in prose."""
+    try:
+        rows = [*islice(filter(None, csv.reader(io.StringIO(start), delimiter=delimiter)), HEAD_ROWS)]
+    except csv.Error:
+        return False
+    is_even = len(rows) > 2 and {*map(len, rows)} == {len(rows[0])} != {1}
+    return is_even and not any(cell.startswith(" ") for cell in rows[0])

@@ -1,0 +1,57 @@
+"""What a column holds, judged from a sample of its values."""
+
+import numpy as np
+import pandas as pd
+
+from toplabel_torch.reading.cells import present
+from toplabel_torch.reading.dates import parse_dates
+from toplabel_torch.reading.ratings import parse_ratings
+
+SAMPLE_VALUES = 1_000
+SAMPLE_CHARACTERS = 500
+PROSE_WORDS = 4
+MAX_OPTIONS = 10  # Of a closed question.
+
+
+def spread(filled: pd.Series) -> np.ndarray:
+    """Rows from all through the table, since an export may be sorted with its blanks first."""
+    rows = np.flatnonzero(filled)
+    # A mask, because taking by position first joins all of Arrow's chunks into one copy.
+    chosen = np.zeros(len(filled), dtype=bool)
+    chosen[rows[:: len(rows) // SAMPLE_VALUES + 1]] = True
+    return chosen
+
+
+def is_filled(values: pd.Series) -> pd.Series:
+    return values.notna() & (values != "") if values.dtype == "string" else values.notna()
+
+
+def sample_of(values: pd.Series) -> pd.Series:
+    some = values[spread(is_filled(values))]
+    if some.dtype == object:
+        some = some[np.array([not isinstance(value, dict) for value in some], bool)]
+    return present(some).dropna().str.slice(0, SAMPLE_CHARACTERS)
+
+
+def has_words(sample: pd.Series) -> bool:
+    return any(character.isalpha() for value in sample for character in value)
+
+
+def has_ratings(sample: pd.Series) -> bool:
+    return 2 * parse_ratings(sample).count() > len(sample)
+
+
+def has_dates(sample: pd.Series) -> bool:
+    return bool(parse_dates(sample, day_first=True).count() or parse_dates(sample, day_first=False).count())
+
+
+def mean_words(sample: pd.Series) -> float:
+    return float(sample.str.count(r"(?:^|\s)[^\s!-@\[-`{-~]").sum()) / max(len(sample), 1)
+
+
+def is_prose(sample: pd.Series) -> bool:
+    return mean_words(sample) >= PROSE_WORDS
+
+
+def is_varied(sample: pd.Series) -> bool:
+    return sample.nunique() > min(len(sample) / 2, MAX_OPTIONS)
