@@ -33,6 +33,17 @@ def test_the_papers_model_writes_the_three_files_and_prints_its_topics(tmp_path)
             assert topic["labels"][method]["text"] == sentences["text"][topic["labels"][method]["sources"][0]]
 
 
+def test_text_column_may_be_repeated_and_apply_reuses_it(tmp_path):
+    texts = pd.read_csv(DEMO_REVIEWS)["text"]
+    table = pd.DataFrame({"a": texts[:40], "b": texts[40:80].tolist(), "text": texts[80:120].tolist()})
+    table.to_csv(file := tmp_path / "survey.csv", index=False)
+    options = "--text-column=a", "--text-column=b", "--method=sentence", "--sweeps=2"
+    fitted = toplabel("run", file, *options, "-o", tmp_path / "run")
+    for done in fitted, toplabel("apply", tmp_path / "run", file, "-o", tmp_path / "new"):
+        assert done.returncode == 0
+        assert "not read: 'text'" in done.stderr
+
+
 def test_the_demo_then_apply_relabel_and_report(tmp_path):
     run, new = tmp_path / "run", tmp_path / "new"
     assert "Hate" in toplabel("demo", "-o", run).stdout

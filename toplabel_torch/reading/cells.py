@@ -50,7 +50,8 @@ def blank_missing(strings: pd.Series) -> pd.Series:
 def present(values: pd.Series) -> pd.Series:
     """The values as trimmed strings, null where they are missing."""
     strings = as_strings(values)
-    return strings.str.strip().mask(is_missing(strings))
+    missing = is_missing(strings)
+    return strings.str.strip().mask(missing) if missing.any() else strings.str.strip()
 
 
 def from_arrow(table: pa.Table) -> pd.DataFrame:

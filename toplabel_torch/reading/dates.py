@@ -39,8 +39,10 @@ def _days(values: pd.Series, day_first: bool | None) -> pd.Series:
     written = pd.Series(spellings).str.lower()
     days = _from_numbers(written)
     for spelling in _SPELLINGS:
-        days = days.fillna(_from_parts(_extract(written[days.isna()], spelling)))
-    days = days.fillna(_from_either_order(written[days.isna()], day_first))
+        if days.hasnans:
+            days = days.fillna(_from_parts(_extract(written[days.isna()], spelling)))
+    if days.hasnans:
+        days = days.fillna(_from_either_order(written[days.isna()], day_first))
     # A missing value has the code -1, and so takes the last entry.
     return pd.Series(np.append(days.to_numpy(DAY), np.datetime64("NaT", "s"))[codes], index=values.index)
 

@@ -23,7 +23,8 @@ _NUMBER = re.compile(
 )
 # What surveys and databases write for "no answer".
 _CODE = re.compile(r"-?(9+[6-9]|77+|88+|255)|-9")
-STRAY_SHARE = 0.02
+# A slip such as 55 is rare, and a scale up to 100 has many values.
+STRAY_SHARE, MAX_STRAY_VALUES = 0.02, 3
 
 
 def parse_ratings(values: pd.Series) -> pd.Series:
@@ -39,7 +40,8 @@ def placeholders(ratings: pd.Series) -> list[float]:
     counts = ratings.value_counts()
     codes = [value for value in counts.index if _CODE.fullmatch(f"{value:g}")]
     scale = counts.drop(codes)
-    if (strays := scale[scale.index > 10]).sum() <= STRAY_SHARE * scale.sum():
+    strays = scale[scale.index > 10]
+    if len(strays) <= MAX_STRAY_VALUES and strays.sum() <= STRAY_SHARE * scale.sum():
         codes += [*strays.index[strays.index > 20]]
     values = set(counts.index).difference(codes)
     reach = max(map(abs, values), default=0)

@@ -2,8 +2,9 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from toplabel_torch.reading.cells import present
+from toplabel_torch.reading.cells import MISSING, TEXT, as_strings
 from toplabel_torch.reading.dates import parse_dates
 from toplabel_torch.reading.ratings import parse_ratings
 
@@ -13,7 +14,7 @@ PROSE_WORDS = 4
 MAX_OPTIONS = 10  # Of a closed question.
 
 
-def spread(filled: pd.Series) -> np.ndarray:
+def spread(filled: np.ndarray) -> np.ndarray:
     """Rows from all through the table, since an export may be sorted with its blanks first."""
     rows = np.flatnonzero(filled)
     # A mask, because taking by position first joins all of Arrow's chunks into one copy.
@@ -22,15 +23,17 @@ def spread(filled: pd.Series) -> np.ndarray:
     return chosen
 
 
-def is_filled(values: pd.Series) -> pd.Series:
-    return values.notna() & (values != "") if values.dtype == "string" else values.notna()
+def is_filled(values: pd.Series) -> np.ndarray:
+    return (values != "").to_numpy(bool, na_value=False) if values.dtype == "string" else values.notna().to_numpy()
 
 
 def sample_of(values: pd.Series) -> pd.Series:
     some = values[spread(is_filled(values))]
     if some.dtype == object:
         some = some[np.array([not isinstance(value, dict) for value in some], bool)]
-    return present(some).dropna().str.slice(0, SAMPLE_CHARACTERS)
+    # In Python, since Arrow would pay at each step for every block of the file.
+    written = (value.strip()[:SAMPLE_CHARACTERS] for value in pa.array(as_strings(some)).to_pylist() if value)
+    return pd.Series([value for value in written if value.lower() not in MISSING], dtype=TEXT)
 
 
 def has_words(sample: pd.Series) -> bool:
