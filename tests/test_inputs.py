@@ -1,9 +1,12 @@
 """Untidy input, followed through to a finished run."""
 
 import html
+import io
 import re
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 import toplabel_torch as tl
@@ -104,3 +107,14 @@ def test_apply_takes_one_review_but_not_only_blanks(plain):
     assert len(plain.apply(TEXTS[:1], progress=False).documents) == 1
     with pytest.raises(tl.InputError):
         plain.apply(["", None], progress=False)
+
+
+def test_apply_and_label_model_take_any_source():
+    table = pd.DataFrame({"a": TEXTS[:60], "b": TEXTS[60:], "text": "Not this column of sentences."})
+    result = analyze(table, text_column=["a", "b"])
+    assert result.columns == {"text": "a, b"}
+    for source in (lambda: io.StringIO(table.to_csv())), (lambda: pa.table(table)):
+        assert result.apply(source(), progress=False).sentences["text"].equals(result.sentences["text"])
+        labelled = tl.label_model(np.eye(2), source(), ["battery", "sound"], text_column=["a", "b"], methods="sentence")
+        assert "battery" in labelled["sentence"][0].lower()
+    assert result.apply([(TEXTS[0], 5), (TEXTS[1], 2)], progress=False).documents["rating"].tolist() == [5, 2]

@@ -1,8 +1,10 @@
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 import toplabel_torch as tl
+from toplabel_torch.cli import app
 from toplabel_torch.paths import user_path
 
 
@@ -36,3 +38,26 @@ def test_clusters_labels_pairs_and_weights_are_found_at_home(home):
     assert tl.entailment.read_pairs("~/all.jsonl").pairs == [("loud fan", "fan")]
     tl.entailment.classifier_for(tl.load_settings()).save("~/weights.json")
     assert tl.entailment.EntailmentClassifier.load("~/weights.json").names
+
+
+def test_inputs_configs_and_the_files_that_settings_name_are_found_at_home(home):
+    (home / "reviews.csv").write_bytes(tl.DEMO_REVIEWS.read_bytes())
+    (home / "words.csv").write_text("good,positive\nbad,negative\n")
+    (home / "base.toml").write_text('lexicon = "~/words.csv"\nsweeps = 2\nmethods = ["sentence"]')
+    (home / "mine.toml").write_text('base = "~/base.toml"')
+    result = tl.analyze("~/reviews.csv", "~/mine.toml", progress=False)
+    assert result.settings.lexicon == home / "words.csv"
+    assert len(result.apply([Path("~/reviews.csv")], progress=False).documents) == 320
+    for name in ("lexicon", "collection", "entailment_weights", "keyphrase_weights", "verbocean", "paraphrases"):
+        assert getattr(tl.load_settings(**{name: "~/file"}), name) == home / "file"
+
+
+def test_commands_read_and_write_at_home(demo, home):
+    demo.save(home / "run")
+    rows = (f"loud fan {n},fan {n},yes\nfan {n},red lid {n},no\n" for n in range(10))
+    (home / "pairs.csv").write_text("premise,hypothesis,label\n" + "".join(rows))
+    train = ["train", "entailment", "~/pairs.csv", "--output=~/new/weights.json"]
+    for command in (["report", "~/run"], ["apply", "~/run", str(tl.DEMO_REVIEWS), "--output=~/applied"], train):
+        assert CliRunner().invoke(app, command, catch_exceptions=False).exit_code == 0
+    assert (home / "applied/run.json").exists()
+    assert "already exists" in str(CliRunner().invoke(app, train).exception)

@@ -13,6 +13,7 @@ from typer import Argument, Option
 
 from toplabel_torch import DEMO_REVIEWS
 from toplabel_torch.errors import RunError, SettingsError, ToplabelError
+from toplabel_torch.paths import user_path
 
 app = typer.Typer(
     help="What customers love and hate, each topic named by a readable sentence.",
@@ -23,13 +24,13 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-Output = Annotated[Path, Option("--output", "-o", metavar="FOLDER", help="Where to write the run.")]
+Output = Annotated[Path, Option("--output", "-o", parser=user_path, metavar="FOLDER", help="Where to write the run.")]
 Config = Annotated[str, Option(metavar="NAME|FILE", help="default, paper, neural, large, or a TOML file.")]
 Assignments = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any other setting.")]
 Methods = Annotated[
     list[str] | None, Option("--method", metavar="M", help="A built-in name, or package.module:function; repeatable.")
 ]
-RunFolder = Annotated[Path, Argument(metavar="RUN", help="The folder of a finished run.")]
+RunFolder = Annotated[Path, Argument(parser=user_path, metavar="RUN", help="The folder of a finished run.")]
 Inputs = Annotated[list[Path], Argument(metavar="INPUT...", help="Files or folders of reviews.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace a run that is already in the folder.")]
 Device = Annotated[str | None, Option(metavar="auto|cpu|cuda")]
@@ -181,7 +182,7 @@ class Trainable(StrEnum):
 def train(
     what: Trainable,
     data: Annotated[Path, Argument(help="Labelled pairs, or texts with their keyphrases.")],
-    output: Annotated[Path, Option("--output", "-o", metavar="FILE")],
+    output: Annotated[Path, Option("--output", "-o", parser=user_path, metavar="FILE")],
     config: Config = "default",
     assignments: Assignments = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace the file if it exists.")] = False,

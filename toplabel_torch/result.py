@@ -26,7 +26,7 @@ from toplabel_torch.pipeline.labelling import label_topics
 from toplabel_torch.pipeline.run import Run
 from toplabel_torch.pipeline.tables import document_table, sentence_table
 from toplabel_torch.progress import Progress
-from toplabel_torch.reading import ReviewSource
+from toplabel_torch.reading import ReviewSource, has_columns
 from toplabel_torch.records import Labeler, Topic
 from toplabel_torch.report.page import report_html, summary_html
 from toplabel_torch.settings import OWN_MODELS, Settings
@@ -95,13 +95,8 @@ class Result(Run):
         for name in OWN_MODELS:
             if name in settings and name not in self.needs:
                 raise SettingsError(f"{name} cannot be set for apply: this run was not fitted with one of your own.")
-        is_table = isinstance(reviews, str | PathLike | pd.DataFrame) or (
-            isinstance(reviews, list) and not all(isinstance(item, str | None) for item in reviews)
-        )
-        here, shown = (
-            self._here(settings if is_table else dict.fromkeys(COLUMNS) | settings),
-            Progress(progress),
-        )
+        here = self._here(settings if has_columns(reviews) else dict.fromkeys(COLUMNS) | settings)
+        shown = Progress(progress)
         _, encoder = polarity_for(here), encoder_for(here)  # A missing model shows before the reading.
         corpus, columns = take_in(reviews, here, shown)
         if encoder and isinstance(self.model, OpinionModel):

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_serial
 
 from toplabel_torch.errors import SettingsError
 from toplabel_torch.parts import name_of, without_code
+from toplabel_torch.paths import user_path
 
 # A wheel holds configs/ inside the package, and a checkout beside it.
 CONFIGS = next(path for folder in Path(__file__).parents[:2] if (path := folder / "configs").is_dir())
@@ -115,6 +116,11 @@ class Settings(BaseModel):
     def _blank_is_unset(cls, value: str | None) -> str | None:
         return value or None
 
+    @field_validator("*")
+    @classmethod
+    def _tilde_is_home(cls, value: Any) -> Any:
+        return user_path(value) if isinstance(value, Path) else value
+
     @field_validator("entailment")
     @classmethod
     def _is_a_classifier(cls, value: Any) -> Any:
@@ -180,7 +186,7 @@ def _bundled(config: str | PathLike[str]) -> Path | None:
 def _read(config: str | PathLike[str]) -> dict[str, Any]:
     if bundled := _bundled(config):
         return tomllib.loads(bundled.read_text("utf-8"))
-    path = Path(str(config))
+    path = user_path(str(config))
     if not path.is_file():
         raise SettingsError(f"The config {str(path)!r} is not a file, nor one of {', '.join(BUNDLED)}.")
     from toplabel_torch.reading import read_text
@@ -191,7 +197,7 @@ def _read(config: str | PathLike[str]) -> dict[str, Any]:
         raise SettingsError(f"{path}: not valid TOML: {error}") from None
     # A relative path is taken from the file that names it.
     paths = [name for name, field in Settings.model_fields.items() if field.annotation == Path | None]
-    return values | {name: path.parent / values[name] for name in paths if isinstance(values.get(name), str)}
+    return values | {name: path.parent / user_path(values[name]) for name in paths if isinstance(values.get(name), str)}
 
 
 def _checked(values: dict[str, Any], given: Iterable[str] = ()) -> Settings:

@@ -24,8 +24,8 @@ def take_in(
     parts, columns, notes = zip(*prepare_share(source, settings, progress, group), strict=True)
     with progress.stage("Finding copies"):
         corpus = assemble(parts)
-    roles = {role: name for each in reversed(columns) for role, name in asdict(each).items() if name}
-    chosen = ", ".join(f"{role} from {name!r}" for role, name in roles.items())
+    chosen = Columns(**{role: name for each in reversed(columns) for role, name in asdict(each).items() if name})
+    roles = {role: name for role, name in asdict(chosen).items() if name} | {"text": ", ".join(chosen.texts)}
     for note in (f"Read {len(corpus.reviews):,} reviews: {chosen}.", *dict.fromkeys(chain(*notes))):
         progress.note(note)
 

@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from toplabel_torch.errors import InputError
+from toplabel_torch.paths import user_path
 from toplabel_torch.reading.cells import from_arrow
 from toplabel_torch.reading.json_records import frame_from_records
 from toplabel_torch.reading.streams import BLOCK_BYTES, naming
@@ -70,7 +71,7 @@ def _files(item: Any) -> list[Part]:
         name = name if isinstance(name := getattr(item, "name", None), str) else f"the {type(item).__name__}"
         return [Part(name, partial(_load_open_file, item, kind(Path(name))))]
     with naming(str(item)[:300]):
-        return [Part(file, partial(_load_file, file)) for file in table_files(Path(item).expanduser())]
+        return [Part(file, partial(_load_file, file)) for file in table_files(user_path(item))]
 
 
 def _load_file(path: Path, notes: list[str]) -> pd.DataFrame:

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from toplabel_torch.errors import InputError
+from toplabel_torch.paths import user_path
 from toplabel_torch.reading.delimited import DELIMITERS, read_delimited
 from toplabel_torch.reading.headers import HEAD_ROWS, names_text
 from toplabel_torch.reading.json_records import read_json
@@ -36,7 +37,7 @@ ARCHIVES = (".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z", ".rar")
 def read_table(path: str | Path) -> pd.DataFrame:
     """Any supported file, a row for each record. Cells of CSV and xlsx files are strings."""
     with naming(path):
-        frame = load_table(Path(path), [])
+        frame = load_table(user_path(path), [])
     # Parquet gives arrays where JSON gives lists.
     for name in frame.columns[frame.dtypes == np.dtype(object)]:
         values = [value.tolist() if isinstance(value, np.ndarray) else value for value in frame[name]]

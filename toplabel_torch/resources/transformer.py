@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from toplabel_torch.errors import SettingsError
+from toplabel_torch.paths import user_path
 
 MAX_TOKENS = 128
 BATCH_TOKENS = {"cpu": 2048, "cuda": 32768}
@@ -24,6 +25,7 @@ def _load(name: str, head: str, device: str) -> tuple[Any, Any]:
         ) from None
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    name = str(user_path(name)) if name.startswith("~") else name
     try:  # A saved run may name the model, so code that comes with a model is never run.
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
         model = getattr(transformers, f"AutoModel{head}").from_pretrained(name, trust_remote_code=False)
