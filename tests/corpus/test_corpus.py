@@ -16,7 +16,9 @@ def encoded(corpus, lexicon=None, max_words=100):
 
 
 def test_blank_rows_and_copies_shift_nothing_and_are_not_modelled():
-    corpus = corpus_of("", "Sharp blade. Dull handle.", None, "sharp blade, dull handle", "The handle broke.")
+    padding = "it is what it is, and that was all there was to it for both of us"
+    first, copy = f"Sharp blade. Dull handle, {padding}.", f"sharp blade, dull handle {padding}"
+    corpus = corpus_of("", first, None, copy, "The handle broke.")
     assert corpus.rows.tolist() == [1, 1, 3, 4]
     assert corpus.first_sentences.tolist() == [0, 0, 2, 2, 3, 4]
     assert encoded(corpus) == [["sharp", "blade"], ["dull", "handle"], [], ["handle", "broke"]]

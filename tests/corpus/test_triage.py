@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import pandas as pd
 import pyarrow as pa
 import pytest
 from hypothesis import given, settings
@@ -8,12 +9,17 @@ from hypothesis import strategies as st
 from toplabel_torch.corpus.languages import UNKNOWN, other_languages
 from toplabel_torch.corpus.triage import Status, triage
 from toplabel_torch.english.tokens import tokenize
+from toplabel_torch.errors import InputError
+from toplabel_torch.pipeline.intake import take_in
+from toplabel_torch.progress import Progress
+from toplabel_torch.settings import load_settings
 
 
 def triaged(texts):
     column = pa.array(texts, pa.string())
-    status, original = triage(tokenize(column), pa.LargeListArray.from_arrays(range(len(texts) + 1), column))
-    return status.tolist(), original.tolist()
+    sentences = pa.LargeListArray.from_arrays(range(len(texts) + 1), column)
+    found = triage(tokenize(column), sentences, pd.DataFrame({"rating": [5] * len(texts)}))
+    return found["status"].tolist(), found["original"].tolist()
 
 
 def test_reviews_with_no_content_word_are_empty_and_never_copies():
@@ -21,7 +27,10 @@ def test_reviews_with_no_content_word_are_empty_and_never_copies():
 
 
 def test_copies_have_the_same_words_in_the_same_order():
-    status, original = triaged(["It's good, not bad.", "Its bad not good", "its GOOD - not bad!!!", "Its good"])
+    starts = ["It's good, not bad.", "Its bad not good", "its GOOD - not bad!!!", "Its good"]
+    status, original = triaged(
+        [f"{start} We took it camping in Wales and it boiled water in the rain." for start in starts]
+    )
     assert status == [Status.OK, Status.OK, Status.DUPLICATE, Status.OK]
     assert original == [0, 1, 0, 3]
 
@@ -105,3 +114,19 @@ def test_a_language_is_named_where_the_detector_knows_it():
 def test_control_characters_do_not_stop_the_detector(odd):
     text = f"Das Gerät ist nach zwei Wochen {odd} kaputt gegangen."
     assert other_languages(pa.array([text])).tolist() == ["German"]
+
+
+FRENCH = "La cafetière fuit par le dessous et le service client ne répond jamais."
+GERMAN = "Das Gerät ist nach zwei Wochen kaputt gegangen."
+
+
+@pytest.mark.parametrize(("foreign", "said"), [([FRENCH] * 4, "in French"), ([FRENCH, GERMAN] * 2, "not in English")])
+def test_a_file_mostly_in_other_languages_is_refused(foreign, said):
+    with pytest.raises(InputError, match=f"4 of 6 reviews are {said}"):
+        take_in([*foreign, "It leaks.", "Good coffee."], load_settings(), Progress(False))
+
+
+def test_the_notes_say_what_was_left_out():
+    progress = Progress(False)
+    take_in([FRENCH, "It leaks.", "Good coffee.", "No comment"], load_settings(), progress)
+    assert "Left out non-answers: 1 piece(s) of 1 review(s), such as 'No comment'." in progress.notes

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from toplabel_torch import batching
 from toplabel_torch.corpus.cleaning import clean
 from toplabel_torch.corpus.splitting import split_sentences
+from toplabel_torch.english.stopwords import is_content
 from toplabel_torch.english.tokens import norms, tokenize
 
 
@@ -55,3 +56,11 @@ def test_chunking_changes_nothing(monkeypatch):
 @given(st.lists(st.none() | st.text(), max_size=6))
 def test_a_column_has_the_tokens_of_its_texts(texts):
     assert spelled(texts) == [norms(text or "") for text in texts]
+
+
+@pytest.mark.parametrize(
+    "address", ["@acme_help", "https://example.com/a-b?c=1&d=it's", "www.example.com", "ann@example.com", "t.co/3xy"]
+)
+def test_a_handle_or_a_link_is_one_token_with_no_content(address):
+    assert norms(f"Ask ({address}).") == ["ask", "(", address, ")", "."]
+    assert not is_content(address)

@@ -16,6 +16,8 @@ Rules = list[tuple[str, str]]
 
 _BLOCK_TAGS = "blockquote|br|div|h[1-6]|hr|li|ol|p|pre|table|tr|ul"
 _INLINE_TAGS = "a|b|big|body|center|code|em|font|html|i|s|small|span|strike|strong|sub|sup|tbody|u"
+_BLOCK_BBCODE = r"\*|center|code|h[1-6]|hr|left|li|list|olist|p|quote|right|table|td|th|tr|ul"
+_INLINE_BBCODE = "b|colou?r|email|font|i|noparse|s|size|spoiler|strike|sub|sup|u|url"
 # An attribute needs its equals sign, so that "a <b and c> d" stays text.
 _ATTRIBUTES = r"\s+[\w:-]+\s*=[^<>]*"
 _MARKUP: Rules = [
@@ -25,6 +27,9 @@ _MARKUP: Rules = [
     (rf"(?i)<[a-z][\w:]*(?:{_ATTRIBUTES}|\s*/)>|</[a-z][\w:]*>|<t[dh]>", " "),
     (r"\[\[ASIN:\w+ ?([^\[\]]*)\]\]", r"\1"),  # A product link, whose text is part of the sentence.
     (r"\[\[[A-Z]+ID:[^\[\]]*\]\]", " "),
+    (r"(?is)\[(?:img|previewyoutube)\b[^\[\]]*\].*?\[/(?:img|previewyoutube)\]", " "),
+    (rf"(?i)\[/?(?:{_BLOCK_BBCODE})(?:=[^\[\]]*)?\]", "\n"),
+    (rf"(?i)\[/?(?:{_INLINE_BBCODE})(?:=[^\[\]]*)?\]", ""),
 ]
 
 _CONTROLS = r"\x00-\x08\x0e-\x1f\x7f-\x9f"
@@ -52,6 +57,7 @@ _GLUE: Rules = [
     ),
     (r"(\pL[!?]+)(\pL+(?:[ ',.]|$))", r"\1 \2"),  # Not the "?id=" of an address.
 ]
+_GLUED_LABEL = (r"(?m)((?:^|[.!?] )[A-Z][A-Za-z]+:)([A-Za-z])", r"\1 \2")
 
 _SPREADSHEET_ERROR = r"#(?:name\?|(?:value|ref|num|null|div/0|error)!)"
 _MISSING = rf"(?i)^(?:nan|nat|null|nil|none|undefined|<?na>?|#?n[/.]a\.?|\\N|{_SPREADSHEET_ERROR})$"
@@ -59,6 +65,7 @@ _MISSING = rf"(?i)^(?:nan|nat|null|nil|none|undefined|<?na>?|#?n[/.]a\.?|\\N|{_S
 _MOJIBAKE = r"[Â-ô][\x{80}-\x{bf}ŒœŠšŸŽžƒˆ˜\x{2013}-\x{203a}€™]|Ã |[\x{80}-\x{9f}]"
 _ENTITY = r"&(?:amp;)*(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30}) ?;"
 _OPEN_LINE = r"""[^.!?:\n]\n[^\n]"""
+_OWN_LINE = r"[-*•+☐☑☒\[]|\d+[.)] |[A-Z]\w*(?: \w+){0,3}:"  # A bullet, an option or a heading.
 _NEVER_LAST = word_set("a an and are but is my not of or our the very was were with")
 _NARROWEST_MARGIN, _WIDEST_MARGIN = 30, 120
 
@@ -76,9 +83,10 @@ def _clean_chunk(texts: pa.Array) -> pa.Array:
     # Entities go first, since they can spell tags and odd characters.
     texts = without_entities(texts)
     texts = update(texts, matches(texts, r"[^\n -_a-~]"), _mend_characters)
-    texts = update(texts, matches(texts, r"<[^ ]|\[\["), lambda rows: _rewrite(rows, _MARKUP))
+    texts = update(texts, matches(texts, r"<[^ ]|\[[^ ]"), lambda rows: _rewrite(rows, _MARKUP))
     texts = update(texts, matches(texts, r"  |\n"), _mend_spaces)
     texts = update(texts, matches(texts, r"[.!?][^ \n]"), lambda rows: _rewrite(rows, _GLUE))
+    texts = update(texts, matches(texts, _GLUED_LABEL[0]), lambda rows: _rewrite(rows, [_GLUED_LABEL]))
     texts = pc.ascii_trim_whitespace(texts)
     return pc.if_else(matches(texts, _MISSING), "", texts)
 
@@ -125,7 +133,7 @@ def _unwrap(text: str) -> str:
     margin = max(cut) if cut and _NARROWEST_MARGIN <= max(cut) <= _WIDEST_MARGIN else None
 
     def separator(line: str, following: str) -> str:
-        if not line or not following or line[-1] in ".!?:" or re.match(r"[-*•+]|\d+[.)] ", following):
+        if not line or not following or line[-1] in ".!?:" or re.match(_OWN_LINE, following):
             return "\n"
         full = margin is not None and len(line) + len(following.partition(" ")[0]) >= 0.9 * margin
         return " " if full or _runs_on(line, following) else "\n"

@@ -1,8 +1,9 @@
 """From a table of reviews to sentences and tokens."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,26 +11,31 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from toplabel_torch.batching import offsets_of
-from toplabel_torch.corpus.clauses import split_clauses
+from toplabel_torch.corpus.authorship import LeftOut, cut_addresses, left_out_of
+from toplabel_torch.corpus.boilerplate import NO_BOILERPLATE, Boilerplate, find_boilerplate
 from toplabel_torch.corpus.cleaning import clean, without_entities
-from toplabel_torch.corpus.splitting import split_sentences
+from toplabel_torch.corpus.forms import cut_forms, cut_lists
+from toplabel_torch.corpus.pieces import FIELDS, Pieces
 from toplabel_torch.corpus.triage import Status, triage
-from toplabel_torch.english.tokens import Tokens, tokenize
+from toplabel_torch.english.tokens import Tokens
 
 
 @dataclass(frozen=True)
 class Corpus:
     """Every review and every sentence, in reading order. A sentence's id is its place."""
 
-    reviews: pd.DataFrame  # status, original, rating, date, group
+    reviews: pd.DataFrame  # status, original, language, rating, date, group
     rows: np.ndarray  # (sentences,): the review of each
     texts: pa.Array  # (sentences,)
     tokens: Tokens  # a span for each sentence
+    left_out: np.ndarray  # (sentences,) int8: a LeftOut
+    headings: np.ndarray  # (sentences,) int8: 1 under a heading of praise, -1 under one of complaint, else 0
+    boilerplate: Boilerplate
 
     @cached_property
     def usable(self) -> np.ndarray:
-        """(sentences,): those of reviews that were not set aside."""
-        return (self.reviews["status"].to_numpy() == Status.OK)[self.rows]
+        """(sentences,): what customers wrote, in reviews that were not set aside."""
+        return (self.reviews["status"].to_numpy() == Status.OK)[self.rows] & (self.left_out == LeftOut.KEPT)
 
     @cached_property
     def first_sentences(self) -> np.ndarray:
@@ -37,50 +43,58 @@ class Corpus:
         return np.searchsorted(self.rows, np.arange(len(self.reviews) + 1))
 
 
-def prepare(reviews: pd.DataFrame, clauses: bool = False) -> Corpus:
-    return assemble([split_up(reviews, clauses)])
+class Part(NamedTuple):
+    """A run of reviews, split up as far as it can be without the others."""
+
+    reviews: pd.DataFrame
+    pieces: Pieces
 
 
-def split_up(reviews: pd.DataFrame, clauses: bool) -> Corpus:
-    """Reviews with no status yet. Their text is taken out of the table, so that it is not held twice."""
-    texts = _with_titles(clean(pa.array(reviews.pop("text"))), clean(pa.array(reviews.pop("title"))))
-    rows, texts = split_sentences(texts)
-    if clauses:
-        rows, texts = split_clauses(rows, texts)
+def prepare(reviews: pd.DataFrame, clauses: bool = False, known: Boilerplate = NO_BOILERPLATE) -> Corpus:
+    return assemble([split_up(reviews, clauses)], known)
+
+
+def split_up(reviews: pd.DataFrame, clauses: bool) -> Part:
+    """The text is taken out of the table, so that it is not held twice."""
+    pieces = cut_forms(cut_addresses(Pieces.of(_pop_cells(reviews), clauses)))
     codes, groups = reviews["group"].factorize()
     plain = pd.array(without_entities(pa.array(groups.tolist(), pa.large_string())), groups.dtype)
-    return Corpus(reviews.assign(group=plain.take(codes, allow_fill=True)), rows, texts, tokenize(texts))
+    return Part(reviews.assign(group=plain.take(codes, allow_fill=True)), pieces)
 
 
-def assemble(parts: Sequence[Corpus]) -> Corpus:
-    """Join runs of reviews that were split up apart, and give each review its status."""
-    corpus = parts[0]
-    if len(parts) > 1:
-        firsts = np.cumsum([0, *(len(part.reviews) for part in parts[:-1])])
-        corpus = Corpus(
-            pd.concat([part.reviews for part in parts], ignore_index=True),
-            np.concatenate([part.rows + first for part, first in zip(parts, firsts, strict=True)]),
-            pa.concat_arrays([part.texts for part in parts]),
-            _joined([part.tokens for part in parts]),
-        )
-    sentences = pa.LargeListArray.from_arrays(corpus.first_sentences, corpus.texts)
-    status, original = triage(replace(corpus.tokens, offsets=corpus.tokens.offsets[corpus.first_sentences]), sentences)
+def assemble(parts: Sequence[Part], known: Boilerplate = NO_BOILERPLATE) -> Corpus:
+    """Join the parts, find what no customer wrote, and give each review its status. `known` is an earlier run's."""
+    reviews = pd.concat([part.reviews for part in parts], ignore_index=True)
+    first_rows = np.cumsum([0, *(len(part.reviews) for part in parts[:-1])])
+    pieces, boilerplate = find_boilerplate(Pieces.joined([part.pieces for part in parts], first_rows), known)
+    left_out, headings = left_out_of(pieces, boilerplate)
+    pieces, sources = cut_lists(pieces, (headings != 0) & (left_out == LeftOut.KEPT))
+    left_out, headings = left_out[sources], headings[sources]
+    verdicts = triage(*_by_review(pieces, left_out == LeftOut.KEPT, len(reviews)), reviews[["date", "rating", "group"]])
     pa.default_memory_pool().release_unused()
-    return replace(corpus, reviews=corpus.reviews.assign(status=status, original=original))
+    return Corpus(reviews.assign(**verdicts), pieces.rows, pieces.texts, pieces.tokens, left_out, headings, boilerplate)
 
 
-def _joined(parts: Sequence[Tokens]) -> Tokens:
-    words = pd.Index(sorted({word for part in parts for word in part.words}))
-    ids = [words.get_indexer(part.words).astype(np.int32)[part.ids] for part in parts]
-    return Tokens(
-        words.tolist(), np.concatenate(ids), offsets_of(np.concatenate([np.diff(part.offsets) for part in parts]))
-    )
+def _by_review(pieces: Pieces, kept: np.ndarray, reviews: int) -> tuple[Tokens, pa.LargeListArray]:
+    """The tokens and the sentences that each review's customer wrote."""
+    firsts = np.searchsorted(pieces.rows[kept], np.arange(reviews + 1))
+    ids, offsets = pieces.tokens.ids[kept.repeat(pieces.sizes)], offsets_of(pieces.sizes[kept])[firsts]
+    return Tokens(pieces.tokens.words, ids, offsets), pa.LargeListArray.from_arrays(firsts, pieces.texts.filter(kept))
 
 
-def _with_titles(texts: pa.Array, titles: pa.Array) -> pa.Array:
+def _pop_cells(reviews: pd.DataFrame) -> pa.Array:
+    """The clean text of each field of the first review, then of the second, and so on."""
+    blank = pa.nulls(len(reviews), pa.large_string())
+    fields = {name: clean(pa.array(reviews.pop(name)) if name in reviews else blank) for name in FIELDS}
+    fields["title"] = _own_titles(fields["text"], fields["title"])
+    order = np.arange(len(FIELDS) * len(reviews)).reshape(len(FIELDS), -1).T.ravel()
+    return pa.concat_arrays([*fields.values()]).take(order)
+
+
+def _own_titles(texts: pa.Array, titles: pa.Array) -> pa.Array:
     """A title is a review's first sentence, unless the site only repeated the start of the text."""
     if not pc.max(pc.binary_length(titles)).as_py():
-        return texts
+        return titles
     starts = pc.utf8_slice_codeunits(texts, 0, pc.max(pc.utf8_length(titles)).as_py()).to_pylist()
     own = [not start.startswith(title.rstrip(".… ")) for start, title in zip(starts, titles.to_pylist(), strict=True)]
-    return pc.if_else(own, pc.binary_join_element_wise(titles, texts, pa.scalar("\n", texts.type)), texts)
+    return pc.if_else(own, titles, "")

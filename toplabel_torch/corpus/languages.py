@@ -20,7 +20,7 @@ from scipy.special import expit
 
 from toplabel_torch.batching import spans
 from toplabel_torch.english.stopwords import STOP_WORDS
-from toplabel_torch.english.tokens import Tokens, tokenize
+from toplabel_torch.english.tokens import Tokens, is_address, tokenize
 
 UNKNOWN = "Unknown"
 WEIGHTS = Path(__file__).parents[1] / "data" / "spelling.safetensors"
@@ -98,10 +98,10 @@ def _word_evidence(words: Sequence[str]) -> np.ndarray:
 
 
 def _word_count(token: str) -> float:
-    """Marks, numbers and model names count for nothing. Chinese and Thai put no spaces between their words."""
+    """Marks, numbers, links and model names count for nothing. Chinese and Thai put no spaces between their words."""
     if _OTHER_SCRIPT.search(token):
         return max(len(_UNSPACED_SCRIPT.findall(token)) / 3, 1) * any(map(str.isalpha, token.strip(_FACES)))
-    return sum(map(str.isalpha, token)) > sum(map(str.isdigit, token))
+    return not is_address(token) and sum(map(str.isalpha, token)) > sum(map(str.isdigit, token))
 
 
 def _detect(text: str) -> str:

@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from toplabel_torch.english.tokens import is_address
+
 
 def word_set(text: str) -> frozenset[str]:
     """A word list written as running text."""
@@ -42,4 +44,4 @@ STOP_WORDS = NEGATORS | word_set(
 @lru_cache(2**16)
 def is_content(word: str) -> bool:
     """Whether a norm can say what a text is about."""
-    return len(word) > 1 and word not in STOP_WORDS and any(map(str.isalpha, word))
+    return len(word) > 1 and word not in STOP_WORDS and any(map(str.isalpha, word)) and not is_address(word)

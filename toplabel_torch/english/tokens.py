@@ -20,8 +20,14 @@ CHUNK_TOKENS = 1 << 21
 
 _PICTURE = "[\U0001f000-\U0001faff\u2600-\u27bf\u2b05-\u2b55\u231a\u231b\u23e9-\u23fa]"
 _EMOJI_STYLE = "[\U0001f3fb-\U0001f3ff\ufe0e\ufe0f\u20e3]"  # Skin tones and presentation selectors.
+_ADDRESS = r"""(?:https?://|www\.) [^\s<>"]* [^\s<>"'.,;:!?)\]]                    # https://example.com/a?b=1
+       | (?:[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+ | (?<!\w)@[a-z_]\w+)       # ann@example.com, @AcmeHelp
+       | (?:[a-z0-9-]{1,63}\.){1,4} (?:com|net|org|io|co|ly|be|gl|me|uk) / [\w/?=&%-]+   # bit.ly/3xY
+"""
+_IS_ADDRESS = re.compile(_ADDRESS, re.IGNORECASE | re.VERBOSE)
 _TOKEN = re.compile(
-    rf"""(?:[a-z]\.){{2,}} | (?:mr|mrs|ms|dr|st|vs)\.                   # U.S., Mr.
+    rf"""{_ADDRESS}
+       | (?:[a-z]\.){{2,}} | (?:mr|mrs|ms|dr|st|vs)\.                   # U.S., Mr.
        | (?:\d+[.,:/](?=\d))* [^\W_]+ (?:[-'’][^\W_]+)*                 # $3.50, well-worn, isn't
        | ['’](?:s|m|d|ll|re|ve)\b                                       # it 's, as in tokenised text
        | [\U0001f1e6-\U0001f1ff]{{2}} | {_PICTURE}(?:{_EMOJI_STYLE}|\u200d{_PICTURE})*
@@ -102,6 +108,11 @@ def is_word(norm: str) -> bool:
     return norm[0].isalnum() or norm[-1].isalnum()
 
 
+def is_address(norm: str) -> bool:
+    """A link, an e-mail address or a handle."""
+    return ("@" in norm or "." in norm) and bool(_IS_ADDRESS.fullmatch(norm))
+
+
 def tokenize(texts: pa.Array) -> Tokens:
     """The norms of a column of texts, with the distinct words in sorted order."""
     parts = map_chunks(lambda chunk, _: _runs_of(chunk), texts)
@@ -137,6 +148,8 @@ def _split_run(run: str) -> tuple[tuple[str, str], ...]:
 
 def _parts(token: str) -> list[tuple[str, str]]:
     norm = token.lower().translate(_PLAIN_MARKS)
+    if is_address(norm):
+        return [(token, norm)]
     if not is_word(norm):
         return [(token, _plain_mark(norm))]
     if norm[0] == "'" or norm == "n't":

@@ -3,12 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from toplabel_torch.corpus.authorship import LeftOut
 from toplabel_torch.corpus.corpus import Corpus
 from toplabel_torch.corpus.triage import Status
 from toplabel_torch.models.assignments import NO_TOPIC, Assignments
 
 
 def sentence_table(corpus: Corpus, assignments: Assignments) -> pd.DataFrame:
+    reasons = pd.array([reason.name.lower() if reason else None for reason in LeftOut], pd.StringDtype("pyarrow"))
     columns = {
         "id": np.arange(len(corpus.rows)),
         "row": corpus.rows,
@@ -16,6 +18,7 @@ def sentence_table(corpus: Corpus, assignments: Assignments) -> pd.DataFrame:
         "topic": pd.arrays.IntegerArray(assignments.topics.astype(np.int32), assignments.topics == NO_TOPIC),
         "score": np.where(assignments.topics == NO_TOPIC, np.nan, assignments.scores).astype(np.float32),
         "opinion": assignments.expected,
+        "left_out": reasons.take(corpus.left_out),
     }
     return pd.DataFrame(columns, copy=False)
 

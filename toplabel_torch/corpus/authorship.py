@@ -1,0 +1,89 @@
+"""Which pieces of a review its customer did not write, and why."""
+
+from enum import IntEnum
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from toplabel_torch.corpus.boilerplate import Boilerplate, fingerprints, fingerprints_of, reviews_needed
+from toplabel_torch.corpus.forms import find_headings, non_answers, unticked_options
+from toplabel_torch.corpus.languages import other_languages
+from toplabel_torch.corpus.pieces import Pieces, onward, right_after, starts_of
+from toplabel_torch.corpus.voices import Voice, voices
+from toplabel_torch.english.tokens import is_address, is_word
+
+SURE_REPLY = 0.8
+MIN_REPLY_SHARE = 0.01
+
+_ADDRESS = r"(?:\.?@\w\S*|(?:https?://|www\.)\S+)"
+_MAY_OPEN_REPLY = r"(?i)^.{0,40}\b(?:respon[sd]|repl[yi]|dear\b|your?\b|sorry|apolog)"
+
+
+class LeftOut(IntEnum):
+    """`reason.name.lower()` is the spelling in the results. KEPT is null there."""
+
+    KEPT = 0
+    BOILERPLATE = 1
+    HEADING = 2
+    REPLY = 3
+    UNTICKED = 4
+    NON_ANSWER = 5
+    LINK = 6
+    UNTRANSLATED = 7
+
+
+def cut_addresses(pieces: Pieces) -> Pieces:
+    """Make pieces of the handles and links that start or end a sentence."""
+    pieces = pieces.cut(rf"^((?:{_ADDRESS} )*{_ADDRESS}) (.)", pieces.holding(is_address))
+    return pieces.cut(rf"^(.*?) ((?:{_ADDRESS} )*{_ADDRESS})$", pieces.holding(is_address))
+
+
+def left_out_of(pieces: Pieces, boilerplate: Boilerplate) -> tuple[np.ndarray, np.ndarray]:
+    """Each piece's LeftOut, and the polarity of the heading that it is under. Both are int8."""
+    keys, known = fingerprints(pieces.tokens), fingerprints_of(boilerplate.phrases)
+    stock = np.isin(keys, known[known != 0])
+    is_heading, headings = find_headings(pieces, stock)
+    links = pieces.holding(is_address) & ~pieces.holding(lambda word: is_word(word) and not is_address(word))
+    reply_marks = np.isin(keys, known[voices(boilerplate.phrases).argmax(1) == Voice.REPLY]) & stock
+    reasons = {
+        LeftOut.REPLY: _replies(pieces, reply_marks, ~(stock | is_heading | links)),
+        LeftOut.UNTICKED: unticked_options(pieces),
+        LeftOut.HEADING: is_heading,
+        LeftOut.NON_ANSWER: non_answers(pieces, is_heading | links, headings),
+        LeftOut.BOILERPLATE: stock,
+        LeftOut.LINK: links,
+    }
+    left_out = np.select([*reasons.values()], [*reasons], LeftOut.KEPT).astype(np.int8)
+    left_out[_untranslated(pieces, left_out == LeftOut.KEPT, stock, keys)] = LeftOut.UNTRANSLATED
+    return left_out, headings
+
+
+def _replies(pieces: Pieces, marks: np.ndarray, written: np.ndarray) -> np.ndarray:
+    """From a reply's first words to the end of the text. Those words vary, so their voice may be all that recurs."""
+    answers = right_after(onward(written & ~marks, pieces.opens_cell), pieces.opens_cell)
+    voiced = pieces.matching(_MAY_OPEN_REPLY, answers & pieces.opens_line)
+    openings = pc.replace_substring_regex(pieces.texts.filter(voiced), ": .*", ":").to_pylist()
+    voiced[voiced.copy()] = voices(openings)[:, Voice.REPLY] > SURE_REPLY
+    reviews = int(starts_of(pieces.rows).sum())
+    recurs = len(np.unique(pieces.rows[voiced])) >= max(reviews_needed(reviews), MIN_REPLY_SHARE * reviews)
+    labels = pieces.matching(":$", marks)
+    return onward(marks & answers | labels | voiced & recurs, pieces.opens_cell)
+
+
+def _untranslated(pieces: Pieces, kept: np.ndarray, stock: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """Where boilerplate parts a review into passages, those in another language, if one is in English."""
+    opens = kept & (pieces.opens_cell | np.roll(~kept, 1))
+    marked = opens & right_after(stock, pieces.opens_cell)
+    parted = np.isin(pieces.cells, pieces.cells[marked]) & (np.bincount(pieces.cells, opens)[pieces.cells] > 1)
+    ids = np.flatnonzero(kept & parted)
+    starts = np.flatnonzero(opens[ids])
+    passages = pa.LargeListArray.from_arrays(np.append(starts, len(ids)), pieces.texts.take(ids))
+    foreign = other_languages(pc.binary_join(passages, pa.scalar(" ", pieces.texts.type))) != ""
+    # "Super!" passes for English, but not after a marker that most often leads to another language.
+    firsts = ids[starts]
+    usual = pd.Series(foreign).groupby(np.where(marked[firsts], keys[firsts - 1], 0)).transform("mean")
+    foreign |= (usual.to_numpy() > 0.5) & marked[firsts]
+    foreign &= np.isin(pieces.cells[firsts], pieces.cells[firsts[~foreign]])
+    return ids[foreign[opens[ids].cumsum() - 1]]
