@@ -19,7 +19,7 @@ from toplabel_torch.corpus.voices import WEIGHTS, Voice, features
 
 HERE = Path(__file__).parent
 # Sentences that seldom recur are many, and matter less than the phrases that could be taken for boilerplate.
-SENTENCE_WEIGHT = 0.15
+SENTENCE_WEIGHT = 0.08
 
 
 def lines(path: Path) -> list[str]:

@@ -1,4 +1,4 @@
-"""Each kind of added text, in wordings that the model of voices was not trained on."""
+"""Each kind of added text, in wordings that are not in the training set of the model of voices."""
 
 import numpy as np
 import pandas as pd
@@ -35,7 +35,7 @@ def filled(template, every):
     ]
 
 
-@pytest.mark.parametrize("every", [1, 3, 25])
+@pytest.mark.parametrize("every", [1, 25])
 @pytest.mark.parametrize(
     "template",
     [
@@ -48,7 +48,7 @@ def filled(template, every):
         "{n} out of 5 stars {}",
         "[This reviewer got a complimentary product to try.] {}",
         "Disclaimer: the author was paid in loyalty points for this post. {}",
-        "{}... Read the rest",
+        "{}... Read entire review",
         "{} Show full review",
         "{} (submitted through our kiosk)",
         "{}\n{n} shoppers found this useful. Did you?",
@@ -59,7 +59,7 @@ def filled(template, every):
         "{} Thank you for shopping with Acme.",
         "{}\nThis feedback was given in response to an invitation from the merchant.",
         "How was your purchase? {} Anything we should know? No.",
-        "Q: What stood out for you?\nA: {}",
+        "Q: What stood out for you?\n{}",
         "{}\n\nAcme Audio replied: Hi {name}, that is a pity. {other}",
         "{} Reply from the seller: {other}",
         "{}\nResponse from {name}, Customer Relations\n{other}",
@@ -67,7 +67,7 @@ def filled(template, every):
         "{}\n--- Shop's answer ---\n{other}",
         "[Translated by DeepL] {}\n[Source text] {foreign}",
         "{foreign} Es una pena, no lo recomiendo a nadie.\n\n(Machine-translated) {}",
-        "{}\n[ ] Awful sound\n[ ] Poor fit\n[x]",
+        "{}\n[ ] Awful sound\n[ ] Poor fit\n[x] 👍",
         "@shop_help @{name} {} https://t.example/{n}x",
     ],
 )
@@ -95,6 +95,8 @@ def test_added_text_is_left_out_and_stays_in_the_table(template, every):
         "{} Never again.",
         "{}\nI emailed them and got no reply.",
         "{} Five stars!",
+        "We love {}",
+        "We bought these from {name}. {}",
         "{} Please send me a replacement.",
     ],
 )

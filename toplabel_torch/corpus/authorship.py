@@ -12,13 +12,12 @@ from toplabel_torch.corpus.forms import find_headings, non_answers, unticked_opt
 from toplabel_torch.corpus.languages import other_languages
 from toplabel_torch.corpus.pieces import Pieces, onward, right_after, starts_of
 from toplabel_torch.corpus.voices import Voice, voices
-from toplabel_torch.english.tokens import is_address, is_word
 
-SURE_REPLY = 0.8
+LIKELY_REPLY, SURE_REPLY = 0.5, 0.8
 MIN_REPLY_SHARE = 0.01
 
 _ADDRESS = r"(?:\.?@\w\S*|(?:https?://|www\.)\S+)"
-_MAY_OPEN_REPLY = r"(?i)^.{0,40}\b(?:respon[sd]|repl[yi]|dear\b|your?\b|sorry|apolog)"
+_MAY_OPEN_REPLY = r"(?i)^.{0,40}\b(?:respon[sd]|repl[yi]|answer|dear\b|your?\b|sorry|apolog)"
 
 
 class LeftOut(IntEnum):
@@ -36,8 +35,8 @@ class LeftOut(IntEnum):
 
 def cut_addresses(pieces: Pieces) -> Pieces:
     """Make pieces of the handles and links that start or end a sentence."""
-    pieces = pieces.cut(rf"^((?:{_ADDRESS} )*{_ADDRESS}) (.)", pieces.holding(is_address))
-    return pieces.cut(rf"^(.*?) ((?:{_ADDRESS} )*{_ADDRESS})$", pieces.holding(is_address))
+    pieces = pieces.cut(rf"^((?:{_ADDRESS} )*{_ADDRESS}) (.)", pieces.has_address)
+    return pieces.cut(rf"^(.*?) ((?:{_ADDRESS} )*{_ADDRESS})$", pieces.has_address)
 
 
 def left_out_of(pieces: Pieces, boilerplate: Boilerplate) -> tuple[np.ndarray, np.ndarray]:
@@ -45,13 +44,14 @@ def left_out_of(pieces: Pieces, boilerplate: Boilerplate) -> tuple[np.ndarray, n
     keys, known = fingerprints(pieces.tokens), fingerprints_of(boilerplate.phrases)
     stock = np.isin(keys, known[known != 0])
     is_heading, headings = find_headings(pieces, stock)
-    links = pieces.holding(is_address) & ~pieces.holding(lambda word: is_word(word) and not is_address(word))
-    reply_marks = np.isin(keys, known[voices(boilerplate.phrases).argmax(1) == Voice.REPLY]) & stock
+    links = pieces.matching(r"^(?:\S*[@./]\S+ ?|[^\pL\pN])+$", pieces.has_address)
+    heard = voices(boilerplate.phrases)
+    reply_marks = np.isin(keys, known[heard[:, Voice.REPLY] > np.maximum(heard[:, Voice.SITE], LIKELY_REPLY)]) & stock
     reasons = {
         LeftOut.REPLY: _replies(pieces, reply_marks, ~(stock | is_heading | links)),
         LeftOut.UNTICKED: unticked_options(pieces),
         LeftOut.HEADING: is_heading,
-        LeftOut.NON_ANSWER: non_answers(pieces, is_heading | links, headings),
+        LeftOut.NON_ANSWER: non_answers(pieces, is_heading | stock | links, headings),
         LeftOut.BOILERPLATE: stock,
         LeftOut.LINK: links,
     }
@@ -62,6 +62,7 @@ def left_out_of(pieces: Pieces, boilerplate: Boilerplate) -> tuple[np.ndarray, n
 
 def _replies(pieces: Pieces, marks: np.ndarray, written: np.ndarray) -> np.ndarray:
     """From a reply's first words to the end of the text. Those words vary, so their voice may be all that recurs."""
+    marks = pieces.matching(f"{_MAY_OPEN_REPLY}| .*:$", marks)
     answers = right_after(onward(written & ~marks, pieces.opens_cell), pieces.opens_cell)
     voiced = pieces.matching(_MAY_OPEN_REPLY, answers & pieces.opens_line)
     openings = pc.replace_substring_regex(pieces.texts.filter(voiced), ": .*", ":").to_pylist()

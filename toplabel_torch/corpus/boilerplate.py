@@ -13,9 +13,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from toplabel_torch.batching import matches
 from toplabel_torch.corpus.languages import totals
 from toplabel_torch.corpus.pieces import Pieces, onward
 from toplabel_torch.corpus.voices import Voice, voices
+from toplabel_torch.english.stopwords import is_content
 from toplabel_torch.english.tokens import Tokens, is_address, is_word, tokenize
 
 MIN_REVIEWS = 3
@@ -23,8 +25,10 @@ MAX_AFFIX_WORDS = 16
 LONG_TOKENS = 9
 AT_EDGES = 0.8  # The least share of a phrase's uses that are at the edge of a line.
 FORM_SHARE = 0.03  # A question in this share of the reviews is a form's, however it is worded.
-# The most that a phrase may sound like a customer's: as a rule, if its form is telling, and if nothing sets it off.
-PLAIN, TELLING, UNMARKED = 0.4, 0.75, 0.15
+INSEPARABLE = 0.8  # Two phrases are one notice if this share of the uses of each is beside the other.
+# The most that a phrase may sound like a customer's: if neither place nor marks set it off, as a rule, if it has a
+# counter or is ornamented, and if it is too long for customers to agree on, word for word.
+UNMARKED, PLAIN, TELLING, UNLIKELY = 0.2, 0.45, 0.7, 0.9
 # At the end of an affix, the commonest next word has at most this share.
 FREE_CHOICE = 0.6
 
@@ -32,6 +36,7 @@ _MONTH = "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?
 _MONTH += "|nov(?:ember)?|dec(?:ember)?"
 _VARIABLE = rf"[0-9]+|\b(?:{_MONTH})\b"
 _VARIES = re.compile(rf".*[0-9].*|{_MONTH}")
+_PERSONAL = re.compile(r"\b(?:i|me|my|would)\b")
 _SET_OFF = re.compile(r"^[^\w\"']|[^\w\"'.,!]$")
 
 
@@ -62,10 +67,17 @@ def find_boilerplate(pieces: Pieces, known: Boilerplate) -> tuple[Pieces, Boiler
     suffixes |= _affixes(pieces.texts.filter(tails & counted[pieces.rows]), needed, from_end=True)
     if suffixes:
         pieces = pieces.cut(rf"(?i)^(.*?) ({_any_of(suffixes)})$", tails)
-    if prefixes:
-        pieces = pieces.cut(rf"(?i)^({_any_of(prefixes)}) (.)", np.ones(len(pieces), bool))
+    pieces = _cut_prefixes(pieces, prefixes)
     sentences = {*known.sentences} | _sentences(pieces, counted, needed)
+    # After a review that ends with no stop, a notice is part of its last sentence.
+    if notices := [phrase for phrase in sentences if phrase.count(" ") >= 2 and not phrase[0].isdigit()]:
+        pieces = pieces.cut(rf"(?i)(\pL) ((?:{_any_of(notices)})(?: |$))", np.ones(len(pieces), bool))
+        pieces = _cut_prefixes(pieces, prefixes)
     return pieces, Boilerplate(*(tuple(sorted(found)) for found in (sentences, prefixes, suffixes)))
+
+
+def _cut_prefixes(pieces: Pieces, prefixes: set[str]) -> Pieces:
+    return pieces.cut(rf"(?i)^({_any_of(prefixes)}) (.)", np.ones(len(pieces), bool)) if prefixes else pieces
 
 
 def reviews_needed(reviews: int) -> int:
@@ -109,51 +121,85 @@ def _sentences(pieces: Pieces, counted: np.ndarray, needed: int) -> set[str]:
     found = found[found["reviews"] >= needed]
     texts = found["text"].tolist()
     customer = voices(texts)[:, Voice.CUSTOMER]
-    telling = (found["size"] >= LONG_TOKENS) | np.array([text[0] in "([" for text in texts], bool)
+    limits = np.array([*map(_sentence_limit, texts, found["size"])])
     asks = np.array([text.endswith("?") for text in texts], bool) & (found["size"] > 2)
     is_form = asks & (found["reviews"] >= max(2 * needed, FORM_SHARE * counted.sum()))
-    is_notice = (found["edge"] >= AT_EDGES) & (customer < np.where(telling, TELLING, PLAIN))
-    return {*found["text"][is_form | is_notice | (customer < UNMARKED)]}
+    is_notice = (customer < np.where(found["edge"] >= AT_EDGES, limits, UNMARKED)).astype(bool)
+    notices = _with_companions(pieces, keys, ids, found.index[is_notice | is_form], found.index[is_form])
+    return {*found["text"][found.index.isin(notices)]}
+
+
+def _sentence_limit(text: str, tokens: float) -> float:
+    if tokens >= LONG_TOKENS and not _PERSONAL.search(text):
+        return UNLIKELY
+    return TELLING if tokens >= LONG_TOKENS or "0" in text or text[0] in "([-*=_" else PLAIN
+
+
+def _with_companions(
+    pieces: Pieces, keys: np.ndarray, ids: np.ndarray, found: pd.Index, questions: pd.Index
+) -> pd.Index:
+    """Add the phrases that share their lines with these and are seldom seen apart. An answer is no such thing."""
+    uses = pd.Series(keys[ids]).value_counts()
+    firsts = ids[~pieces.closes_line[ids] & ~np.isin(keys[ids], questions)]
+    pairs = pd.DataFrame({"first": keys[firsts], "second": keys[firsts + 1]}).value_counts().reset_index()
+    pairs = pairs[pairs["count"] >= INSEPARABLE * np.maximum(pairs["first"].map(uses), pairs["second"].map(uses))]
+    pairs = pairs[~pairs["second"].isin(questions)]
+    while (reached := pairs["first"].isin(found) != pairs["second"].isin(found)).any():
+        found = found.union(np.unique(pairs.loc[reached, ["first", "second"]]))
+    return found
 
 
 def _affixes(texts: pa.Array, needed: int, from_end: bool) -> set[str]:
-    """The runs of words that start (or end) many texts, are followed by anything at all, and are no customer's."""
+    """The runs of words that start (or end) many texts and are no customer's. They grow a word at a time."""
     split = pc.ascii_split_whitespace(texts, max_splits=MAX_AFFIX_WORDS, reverse=from_end)
-    offsets = split.offsets.to_numpy()
-    lengths, live, groups = np.diff(offsets), np.arange(len(texts)), np.zeros(len(texts), np.int64)
-    phrases: list[tuple[str, ...]] = [()]
+    offsets, step = split.offsets.to_numpy(), -1 if from_end else 1
+    lengths, edges = np.diff(offsets), offsets[1:] - 1 if from_end else offsets[:-1]
+    live, groups, phrases = np.arange(len(texts)), np.zeros(len(texts), np.int64), [""]
     found: set[str] = set()
     for place in range(MAX_AFFIX_WORDS + 1):
         live, groups = live[lengths[live] > place], groups[lengths[live] > place]
         if not len(live):
             break
-        at = offsets[live + 1] - 1 - place if from_end else offsets[live] + place
-        words = templates(split.values.take(at)).dictionary_encode()
-        width = len(words.dictionary)
-        pairs, longer, counts = np.unique(
-            groups * width + words.indices.to_numpy(), return_inverse=True, return_counts=True
-        )
-        choices = pd.Series(counts).groupby(pairs // width).agg(["sum", "max", "size"])
-        is_free = (choices["max"] <= FREE_CHOICE * choices["sum"]) & (choices["size"] >= MIN_REVIEWS)
-        is_free |= np.array([place > 0 and not from_end and phrases[id][-1][-1] in ":|" for id in choices.index], bool)
-        free = choices.index[is_free & (choices["sum"] >= needed)] if place else []
-        added = _not_customers({id: " ".join(phrases[id][:: -1 if from_end else 1]) for id in free})
-        found |= {*added.values()}
-        grows = (counts >= needed) & ~np.isin(pairs // width, [*added])
-        phrases = [(*phrases[pair // width], words.dictionary[pair % width].as_py()) for pair in pairs[grows].tolist()]
-        live, groups = live[grows[longer]], (grows.cumsum() - 1)[longer[grows[longer]]]
+        at = edges[live] + step * place
+        spellings = split.values.take(at).dictionary_encode()
+        words = templates(spellings.dictionary).dictionary_encode().take(spellings.indices)
+        uses = pd.DataFrame({"group": groups, "word": words.indices.to_numpy()})
+        if place:
+            uses["capital"] = ~matches(split.values.take(at + from_end), r"^\p{Ll}")
+            found |= _complete(uses, phrases, needed, from_end)
+        longer = uses.groupby(["group", "word"])
+        counts, ids = longer.size(), longer.ngroup().to_numpy()
+        is_open = np.array([phrase not in found for phrase in phrases], bool)
+        grows = (counts.to_numpy() >= needed) & is_open[counts.index.get_level_values("group")]
+        grown = ([phrases[group], words.dictionary[word].as_py()] for group, word in counts.index[grows])
+        phrases = [" ".join(parts[::step]).strip() for parts in grown]
+        live, groups = live[grows[ids]], (grows.cumsum() - 1)[ids[grows[ids]]]
     return found
 
 
-def _not_customers(affixes: dict[int, str]) -> dict[int, str]:
-    def limit(affix: str) -> float:
-        if affix[0] in "([" and affix[-1] in ")]" or affix[-1] == "|":
-            return TELLING
-        return PLAIN if _SET_OFF.search(affix) else UNMARKED if " " in affix else 0
+def _complete(uses: pd.DataFrame, phrases: list[str], needed: int, from_end: bool) -> set[str]:
+    """The phrases that end at a seam: a mark, or a capital and a free choice of the next word."""
+    choices = uses.value_counts(["group", "word"]).groupby("group").agg(["sum", "max", "size"])
+    is_free = (choices["max"] <= FREE_CHOICE * choices["sum"]) & (choices["size"] >= MIN_REVIEWS)
+    is_seam = is_free & (uses.groupby("group")["capital"].mean() >= AT_EDGES)
+    limits = {
+        phrases[group]: _affix_limit(phrases[group])
+        for group, seam in is_seam[choices["sum"] >= needed].items()
+        if seam or (not from_end and phrases[group][-1] in ":|])")
+    }
+    customer = voices([*limits])[:, Voice.CUSTOMER]
+    return {phrase for (phrase, limit), share in zip(limits.items(), customer, strict=True) if share < limit}
 
-    worded = {id: affix for id, affix in affixes.items() if limit(affix) and re.search("[a-z]{2}", affix)}
-    customer = voices([*worded.values()])[:, Voice.CUSTOMER]
-    return {id: affix for (id, affix), share in zip(worded.items(), customer, strict=True) if share < limit(affix)}
+
+def _affix_limit(affix: str) -> float:
+    if not re.search("[a-z]{2}|^[a-z]:", affix):
+        return 0
+    if (affix[0] in "([" and affix[-1] in ")]") or "|" in (affix[0], affix[-1]):
+        return 1
+    # A name has a capital too, as in "we stayed at the Ritz", and a lone word such as "Staff:" may be the subject.
+    if " " in affix:
+        return PLAIN if _SET_OFF.search(affix) or is_content(affix.rpartition(" ")[2]) else UNMARKED
+    return UNMARKED if _SET_OFF.search(affix) else 0
 
 
 def templates(texts: pa.Array) -> pa.Array:

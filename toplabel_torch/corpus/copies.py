@@ -1,7 +1,6 @@
-"""Which reviews are copies. Many customers write "Too expensive", so a match counts only if chance cannot explain it."""
+"""Which reviews are copies. Many write "Too expensive", so a match counts only if chance cannot explain it."""
 
 from hashlib import blake2b
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -53,8 +52,10 @@ def _first_with_same_letters(tokens: Tokens) -> np.ndarray:
     """The first row with the same letters and digits in the same order. Digests keep the table small."""
     letters = np.array(["".join(filter(str.isalnum, word)) for word in tokens.words], object)
     first: dict[bytes, int] = {}
-    original = np.empty(len(tokens), np.int64)
-    for row, (start, end) in enumerate(pairwise(tokens.offsets.tolist())):
-        review = "".join(letters[tokens.ids[start:end]])
+    original = np.arange(len(tokens))
+    # A sum over the letters tells most reviews apart, with no need to spell them out.
+    sums = totals(tokens, np.array([sum(word.encode()) + (len(word) << 20) for word in letters], float))
+    for row in np.flatnonzero(pd.Index(sums).duplicated(keep=False)).tolist():
+        review = "".join(letters[tokens.ids[tokens.offsets[row] : tokens.offsets[row + 1]]])
         original[row] = first.setdefault(blake2b(review.encode(), digest_size=16).digest(), row)
     return original

@@ -45,8 +45,7 @@ _ASKED_FOR = {
 
 def cut_forms(pieces: Pieces) -> Pieces:
     """Make a piece of each heading of praise or complaint, and of each option."""
-    labelled = pieces.holding(":".__eq__)
-    run_in = _polar(pieces, r" (?P<label>\p{Lu}\pL+:)", labelled)
+    run_in = _polar(pieces, r" (?P<label>\p{Lu}\pL+:)", pieces.has_colon)
     pieces = pieces.cut(r"([^ :]) (\p{Lu}\pL+:)", (run_in != 0) & (_labels(pieces) != 0))
     pieces = pieces.cut(f"^({_LABEL}) (.)", _labels(pieces) != 0)
     return pieces.cut(rf"(\pL\S*) ({_EMPTY_BOX}|{_TICKED_BOX})", _in_tick_list(pieces))
@@ -88,7 +87,8 @@ def unticked_options(pieces: Pieces) -> np.ndarray:
 
 def non_answers(pieces: Pieces, left_out: np.ndarray, headings: np.ndarray) -> np.ndarray:
     """Answers that only deny having one: "No comment", "Nothing so far", "Can't think of anything"."""
-    opens = (pieces.opens_line | right_after(left_out, pieces.opens_line)) & (pieces.sizes <= MAX_NON_ANSWER_TOKENS)
+    alone = pieces.opens_line & (pieces.closes_line | np.roll(left_out, -1))
+    opens = (alone | right_after(left_out, pieces.opens_cell)) & (pieces.sizes <= MAX_NON_ANSWER_TOKENS)
     known = _DENIALS.union(_ANSWERING, _THANKS, *_ASKED_FOR.values())
     found = opens & ~left_out & ~pieces.holding(lambda word: is_content(word) and word not in known)
     for id, text in zip(np.flatnonzero(found), pieces.texts.filter(found).to_pylist(), strict=True):
@@ -98,13 +98,14 @@ def non_answers(pieces: Pieces, left_out: np.ndarray, headings: np.ndarray) -> n
 
 def _is_non_answer(words: list[str], heading: int) -> bool:
     said = {*filter(is_content, words)} - _DENIALS - _THANKS
-    is_about_answering = said <= _ANSWERING | _ASKED_FOR[heading] if said else bool(heading) or words[0] in _BLANKS
+    is_blank = bool(heading) or words[0] in _BLANKS or {*words} <= {"no", "."}
+    is_about_answering = said <= _ANSWERING | _ASKED_FOR[heading] if said else is_blank
     return is_about_answering and not _DENIALS.isdisjoint(words)
 
 
 def _labels(pieces: Pieces, whole: bool = False) -> np.ndarray:
     """The polarity of the "Cons:" that starts each piece, or that is the whole of it."""
-    return _polar(pieces, f"^(?P<label>{_LABEL})" + "$" * whole, pieces.holding(":".__eq__))
+    return _polar(pieces, f"^(?P<label>{_LABEL})" + "$" * whole, pieces.has_colon)
 
 
 def _label_polarity(label: str) -> int:

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from toplabel_torch.batching import matches, offsets_of
 from toplabel_torch.corpus.clauses import split_clauses
 from toplabel_torch.corpus.splitting import CUT, cut, split_sentences
-from toplabel_torch.english.tokens import Tokens, tokenize
+from toplabel_torch.english.tokens import Tokens, is_address, tokenize
 
 # The columns of text, in reading order, each with the polarity that its name gives it.
 FIELDS = {"title": 0, "text": 0, "pros": 1, "cons": -1}
@@ -68,6 +68,14 @@ class Pieces:
     def closes_line(self) -> np.ndarray:
         return np.roll(self.opens_line, -1)
 
+    @cached_property
+    def has_colon(self) -> np.ndarray:
+        return self.holding(":".__eq__)
+
+    @cached_property
+    def has_address(self) -> np.ndarray:
+        return self.holding(is_address)
+
     def holding(self, test: Callable[[str], bool]) -> np.ndarray:
         """The pieces with a token that passes the test. This is much faster than a search of their texts."""
         found = np.zeros(len(self), bool)
@@ -75,6 +83,8 @@ class Pieces:
         return found
 
     def matching(self, pattern: str, among: np.ndarray) -> np.ndarray:
+        if among.all():
+            return matches(self.texts, pattern)
         found = among.copy()
         found[among] = matches(self.texts.filter(among), pattern)
         return found
@@ -85,9 +95,11 @@ class Pieces:
         if not chosen.any():
             return self
         marked = pc.replace_substring_regex(self.texts.filter(chosen), pattern, rf"\1{CUT}\2")
-        sources, texts = cut(pc.replace_with_mask(self.texts, chosen, marked), np.arange(len(self)))
-        sizes, new = self.sizes[sources], chosen[sources]
-        sizes[new] = np.diff(tokenize(texts.filter(new)).offsets)
+        cut_from, parts = cut(marked, np.flatnonzero(chosen))
+        sources = np.sort(np.append(np.flatnonzero(~chosen), cut_from), kind="stable")
+        sizes, places, new = self.sizes[sources], sources.copy(), chosen[sources]
+        sizes[new], places[new] = np.diff(tokenize(parts).offsets), len(self) + np.arange(len(parts))
+        texts = pa.concat_arrays([self.texts, parts]).take(places)
         tokens = Tokens(self.tokens.words, self.tokens.ids, offsets_of(sizes))
         return Pieces(self.cells[sources], self.opens_line[sources] & starts_of(sources), texts, tokens)
 
