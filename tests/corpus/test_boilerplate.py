@@ -54,7 +54,7 @@ def filled(template, every):
         "{}\n{n} shoppers found this useful. Did you?",
         "{}\nPurchase no. {n}",
         "{}\n\nSent from Yahoo Mail on Android",
-        "{} Reviews on this page are gathered by ShopVoice and may be shortened. Prices are correct at time of posting.",
+        "{} Reviews on this page are gathered by ShopVoice and may be shortened. Prices were correct when posted.",
         "{}\nLove our headphones? Refer a friend and you both get a fantastic reward!",
         "{} Thank you for shopping with Acme.",
         "{}\nThis feedback was given in response to an invitation from the merchant.",

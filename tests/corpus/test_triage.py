@@ -130,3 +130,8 @@ def test_the_notes_say_what_was_left_out():
     progress = Progress(False)
     take_in([FRENCH, "It leaks.", "Good coffee.", "No comment"], load_settings(), progress)
     assert "Left out non-answers: 1 piece(s) of 1 review(s), such as 'No comment'." in progress.notes
+
+
+def test_foreign_reviews_that_recur_are_no_boilerplate():
+    with pytest.raises(InputError, match="9 of 9 reviews"):
+        take_in([f"El sonido es muy bueno, {n} estrellas." for n in range(9)], load_settings(), Progress(False))

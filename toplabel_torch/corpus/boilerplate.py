@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from toplabel_torch.batching import matches
-from toplabel_torch.corpus.languages import totals
+from toplabel_torch.corpus.languages import other_languages, totals
 from toplabel_torch.corpus.pieces import Pieces, onward
 from toplabel_torch.corpus.voices import Voice, voices
 from toplabel_torch.english.stopwords import is_content
@@ -36,6 +36,7 @@ _MONTH = "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?
 _MONTH += "|nov(?:ember)?|dec(?:ember)?"
 _VARIABLE = rf"[0-9]+|\b(?:{_MONTH})\b"
 _VARIES = re.compile(rf".*[0-9].*|{_MONTH}")
+_TICKED = r"^(?:[☑☒]|[\[(]x[\])])"
 _PERSONAL = re.compile(r"\b(?:i|me|my|would)\b")
 _SET_OFF = re.compile(r"^[^\w\"']|[^\w\"'.,!]$")
 
@@ -71,7 +72,7 @@ def find_boilerplate(pieces: Pieces, known: Boilerplate) -> tuple[Pieces, Boiler
     sentences = {*known.sentences} | _sentences(pieces, counted, needed)
     # After a review that ends with no stop, a notice is part of its last sentence.
     if notices := [phrase for phrase in sentences if phrase.count(" ") >= 2 and not phrase[0].isdigit()]:
-        pieces = pieces.cut(rf"(?i)(\pL) ((?:{_any_of(notices)})(?: |$))", np.ones(len(pieces), bool))
+        pieces = pieces.cut(rf"(?i)([\pL\pN]) ((?:{_any_of(notices)})(?: |$))", np.ones(len(pieces), bool))
         pieces = _cut_prefixes(pieces, prefixes)
     return pieces, Boilerplate(*(tuple(sorted(found)) for found in (sentences, prefixes, suffixes)))
 
@@ -118,7 +119,9 @@ def _sentences(pieces: Pieces, counted: np.ndarray, needed: int) -> set[str]:
     found = uses.groupby("key").agg(
         text=("text", "last"), reviews=("row", "nunique"), edge=("edge", "mean"), size=("size", "mean")
     )
-    found = found[found["reviews"] >= needed]
+    # The model of voices knows only English, and a ticked option is the customer's choice.
+    spelled = pa.array(found["text"].tolist(), pa.large_string())
+    found = found[(found["reviews"] >= needed) & (other_languages(spelled) == "") & ~matches(spelled, _TICKED)]
     texts = found["text"].tolist()
     customer = voices(texts)[:, Voice.CUSTOMER]
     limits = np.array([*map(_sentence_limit, texts, found["size"])])
@@ -183,7 +186,7 @@ def _complete(uses: pd.DataFrame, phrases: list[str], needed: int, from_end: boo
     is_free = (choices["max"] <= FREE_CHOICE * choices["sum"]) & (choices["size"] >= MIN_REVIEWS)
     is_seam = is_free & (uses.groupby("group")["capital"].mean() >= AT_EDGES)
     limits = {
-        phrases[group]: _affix_limit(phrases[group])
+        phrases[group]: _affix_limit(phrases[group], from_end)
         for group, seam in is_seam[choices["sum"] >= needed].items()
         if seam or (not from_end and phrases[group][-1] in ":|])")
     }
@@ -191,14 +194,14 @@ def _complete(uses: pd.DataFrame, phrases: list[str], needed: int, from_end: boo
     return {phrase for (phrase, limit), share in zip(limits.items(), customer, strict=True) if share < limit}
 
 
-def _affix_limit(affix: str) -> float:
+def _affix_limit(affix: str, from_end: bool) -> float:
     if not re.search("[a-z]{2}|^[a-z]:", affix):
         return 0
     if (affix[0] in "([" and affix[-1] in ")]") or "|" in (affix[0], affix[-1]):
         return 1
     # A name has a capital too, as in "we stayed at the Ritz", and a lone word such as "Staff:" may be the subject.
     if " " in affix:
-        return PLAIN if _SET_OFF.search(affix) or is_content(affix.rpartition(" ")[2]) else UNMARKED
+        return PLAIN if _SET_OFF.search(affix) or from_end or is_content(affix.rpartition(" ")[2]) else 0
     return UNMARKED if _SET_OFF.search(affix) else 0
 
 
