@@ -1,0 +1,215 @@
+"""Finds the text that a site or a form adds to reviews.
+
+Boilerplate recurs in many different reviews, and at the edge of a line. So does "Highly recommend", so the wording
+decides. The less likely customers are to agree on a phrase, the less it has to sound like a site's.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from toplabel_torch.batching import matches
+from toplabel_torch.corpus.languages import other_languages, totals
+from toplabel_torch.corpus.pieces import Pieces, onward
+from toplabel_torch.corpus.voices import Voice, voices
+from toplabel_torch.english.stopwords import is_content
+from toplabel_torch.english.tokens import Tokens, is_address, is_word, tokenize
+
+MIN_REVIEWS = 3
+MAX_AFFIX_WORDS = 16
+LONG_TOKENS = 9
+AT_EDGES = 0.8  # The least share of a phrase's uses that are at the edge of a line.
+FORM_SHARE = 0.03  # A question in this share of the reviews is a form's, however it is worded.
+INSEPARABLE = 0.8  # Two phrases are one notice if this share of the uses of each is beside the other.
+# The most that a phrase may sound like a customer's: if neither place nor marks set it off, as a rule, if it has a
+# counter or is ornamented, and if it is too long for customers to agree on, word for word.
+UNMARKED, PLAIN, TELLING, UNLIKELY = 0.2, 0.45, 0.7, 0.9
+# At the end of an affix, the commonest next word has at most this share.
+FREE_CHOICE = 0.6
+
+_MONTH = "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:tember)?|oct(?:ober)?"
+_MONTH += "|nov(?:ember)?|dec(?:ember)?"
+_VARIABLE = rf"[0-9]+|\b(?:{_MONTH})\b"
+_VARIES = re.compile(rf".*[0-9].*|{_MONTH}")
+_TICKED = r"^(?:[☑☒]|[\[(]x[\])])"
+_PERSONAL = re.compile(r"\b(?:i|me|my|would)\b")
+_SET_OFF = re.compile(r"^[^\w\"']|[^\w\"'.,!]$")
+
+
+@dataclass(frozen=True)
+class Boilerplate:
+    """Phrases in lower case, with "0" for any number or month. A run keeps them, to find them in new reviews."""
+
+    sentences: tuple[str, ...] = ()
+    prefixes: tuple[str, ...] = ()
+    suffixes: tuple[str, ...] = ()
+
+    @property
+    def phrases(self) -> list[str]:
+        return [*self.sentences, *self.prefixes, *self.suffixes]
+
+
+NO_BOILERPLATE = Boilerplate()
+
+
+def find_boilerplate(pieces: Pieces, known: Boilerplate) -> tuple[Pieces, Boilerplate]:
+    """The pieces with glued boilerplate cut off, and all that is now known."""
+    counted = _distinct_reviews(pieces)
+    needed = reviews_needed(int(counted.sum()))
+    prefixes, suffixes = {*known.prefixes}, {*known.suffixes}
+    heads = pieces.opens_line | pieces.holding(":|".__contains__)
+    prefixes |= _affixes(pieces.texts.filter(heads & counted[pieces.rows]), needed, from_end=False)
+    tails = pieces.closes_line | pieces.holding("?".__eq__)
+    suffixes |= _affixes(pieces.texts.filter(tails & counted[pieces.rows]), needed, from_end=True)
+    if suffixes:
+        pieces = pieces.cut(rf"(?i)^(.*?) ({_any_of(suffixes)})$", tails)
+    pieces = _cut_prefixes(pieces, prefixes)
+    sentences = {*known.sentences} | _sentences(pieces, counted, needed)
+    # After a review that ends with no stop, a notice is part of its last sentence.
+    if notices := [phrase for phrase in sentences if phrase.count(" ") >= 2 and not phrase[0].isdigit()]:
+        pieces = pieces.cut(rf"(?i)([\pL\pN]) ((?:{_any_of(notices)})(?: |$))", np.ones(len(pieces), bool))
+        pieces = _cut_prefixes(pieces, prefixes)
+    return pieces, Boilerplate(*(tuple(sorted(found)) for found in (sentences, prefixes, suffixes)))
+
+
+def _cut_prefixes(pieces: Pieces, prefixes: set[str]) -> Pieces:
+    return pieces.cut(rf"(?i)^({_any_of(prefixes)}) (.)", np.ones(len(pieces), bool)) if prefixes else pieces
+
+
+def reviews_needed(reviews: int) -> int:
+    """How many of so many reviews must share a phrase: 3 of 300, and 37 of 50,000."""
+    return max(MIN_REVIEWS, round(reviews**0.5 / 6))
+
+
+def fingerprints(tokens: Tokens) -> np.ndarray:
+    """A number for each text, shared by those with the same words. Marks, numbers, months and links add nothing."""
+    hashes = pd.util.hash_array(np.array(tokens.words, object), categorize=False) >> np.uint64(24)
+    fixed = [is_word(word) and not is_address(word) and not _VARIES.fullmatch(word) for word in tokens.words]
+    return totals(tokens, hashes * np.array(fixed, float)).astype(np.int64)
+
+
+def fingerprints_of(phrases: list[str]) -> np.ndarray:
+    return fingerprints(tokenize(pa.array(phrases, pa.large_string())))
+
+
+def _distinct_reviews(pieces: Pieces) -> np.ndarray:
+    """(reviews,): one of each set of reviews with the same tokens, so that copies make no boilerplate."""
+    hashes = pd.util.hash_array(np.array(pieces.tokens.words, object), categorize=False) >> np.uint64(32)
+    sums = np.bincount(pieces.rows, totals(pieces.tokens, hashes.astype(float)))
+    return ~pd.Index(sums).duplicated() & (sums > 0)
+
+
+def _sentences(pieces: Pieces, counted: np.ndarray, needed: int) -> set[str]:
+    keys = fingerprints(pieces.tokens)
+    codes = pd.factorize(keys)[0]
+    seen = counted[pieces.rows]
+    repeated = np.bincount(codes, seen)[codes] >= needed
+    # Only other repeated text may lie between a piece and the edge of its line.
+    inside = onward(~repeated, pieces.opens_line) & onward(~repeated[::-1], pieces.closes_line[::-1])[::-1]
+    ids = np.flatnonzero(repeated & seen & (keys != 0))
+    uses = pd.DataFrame({"key": keys[ids], "row": pieces.rows[ids], "edge": ~inside[ids], "size": pieces.sizes[ids]})
+    uses = uses.assign(text=templates(pieces.texts.take(ids)).to_pandas())
+    # The commonest spelling speaks for each, and the alphabet breaks ties.
+    uses = uses.assign(n=uses.groupby("text")["key"].transform("size")).sort_values(["n", "text"])
+    found = uses.groupby("key").agg(
+        text=("text", "last"), reviews=("row", "nunique"), edge=("edge", "mean"), size=("size", "mean")
+    )
+    # The model of voices knows only English, and a ticked option is the customer's choice.
+    spelled = pa.array(found["text"].tolist(), pa.large_string())
+    found = found[(found["reviews"] >= needed) & (other_languages(spelled) == "") & ~matches(spelled, _TICKED)]
+    texts = found["text"].tolist()
+    customer = voices(texts)[:, Voice.CUSTOMER]
+    limits = np.array([*map(_sentence_limit, texts, found["size"])])
+    asks = np.array([text.endswith("?") for text in texts], bool) & (found["size"] > 2)
+    is_form = asks & (found["reviews"] >= max(2 * needed, FORM_SHARE * counted.sum()))
+    is_notice = (customer < np.where(found["edge"] >= AT_EDGES, limits, UNMARKED)).astype(bool)
+    notices = _with_companions(pieces, keys, ids, found.index[is_notice | is_form], found.index[is_form])
+    return {*found["text"][found.index.isin(notices)]}
+
+
+def _sentence_limit(text: str, tokens: float) -> float:
+    if tokens >= LONG_TOKENS and not _PERSONAL.search(text):
+        return UNLIKELY
+    return TELLING if tokens >= LONG_TOKENS or "0" in text or text[0] in "([-*=_" else PLAIN
+
+
+def _with_companions(
+    pieces: Pieces, keys: np.ndarray, ids: np.ndarray, found: pd.Index, questions: pd.Index
+) -> pd.Index:
+    """Add the phrases that share their lines with these and are seldom seen apart. An answer is no such thing."""
+    uses = pd.Series(keys[ids]).value_counts()
+    firsts = ids[~pieces.closes_line[ids] & ~np.isin(keys[ids], questions)]
+    pairs = pd.DataFrame({"first": keys[firsts], "second": keys[firsts + 1]}).value_counts().reset_index()
+    pairs = pairs[pairs["count"] >= INSEPARABLE * np.maximum(pairs["first"].map(uses), pairs["second"].map(uses))]
+    pairs = pairs[~pairs["second"].isin(questions)]
+    while (reached := pairs["first"].isin(found) != pairs["second"].isin(found)).any():
+        found = found.union(np.unique(pairs.loc[reached, ["first", "second"]]))
+    return found
+
+
+def _affixes(texts: pa.Array, needed: int, from_end: bool) -> set[str]:
+    """The runs of words that start (or end) many texts and are no customer's. They grow a word at a time."""
+    split = pc.ascii_split_whitespace(texts, max_splits=MAX_AFFIX_WORDS, reverse=from_end)
+    offsets, step = split.offsets.to_numpy(), -1 if from_end else 1
+    lengths, edges = np.diff(offsets), offsets[1:] - 1 if from_end else offsets[:-1]
+    live, groups, phrases = np.arange(len(texts)), np.zeros(len(texts), np.int64), [""]
+    found: set[str] = set()
+    for place in range(MAX_AFFIX_WORDS + 1):
+        live, groups = live[lengths[live] > place], groups[lengths[live] > place]
+        if not len(live):
+            break
+        at = edges[live] + step * place
+        spellings = split.values.take(at).dictionary_encode()
+        words = templates(spellings.dictionary).dictionary_encode().take(spellings.indices)
+        uses = pd.DataFrame({"group": groups, "word": words.indices.to_numpy()})
+        if place:
+            uses["capital"] = ~matches(split.values.take(at + from_end), r"^\p{Ll}")
+            found |= _complete(uses, phrases, needed, from_end)
+        longer = uses.groupby(["group", "word"])
+        counts, ids = longer.size(), longer.ngroup().to_numpy()
+        is_open = np.array([phrase not in found for phrase in phrases], bool)
+        grows = (counts.to_numpy() >= needed) & is_open[counts.index.get_level_values("group")]
+        grown = ([phrases[group], words.dictionary[word].as_py()] for group, word in counts.index[grows])
+        phrases = [" ".join(parts[::step]).strip() for parts in grown]
+        live, groups = live[grows[ids]], (grows.cumsum() - 1)[ids[grows[ids]]]
+    return found
+
+
+def _complete(uses: pd.DataFrame, phrases: list[str], needed: int, from_end: bool) -> set[str]:
+    """The phrases that end at a seam: a mark, or a capital and a free choice of the next word."""
+    choices = uses.value_counts(["group", "word"]).groupby("group").agg(["sum", "max", "size"])
+    is_free = (choices["max"] <= FREE_CHOICE * choices["sum"]) & (choices["size"] >= MIN_REVIEWS)
+    is_seam = is_free & (uses.groupby("group")["capital"].mean() >= AT_EDGES)
+    limits = {
+        phrases[group]: _affix_limit(phrases[group], from_end)
+        for group, seam in is_seam[choices["sum"] >= needed].items()
+        if seam or (not from_end and phrases[group][-1] in ":|])")
+    }
+    customer = voices([*limits])[:, Voice.CUSTOMER]
+    return {phrase for (phrase, limit), share in zip(limits.items(), customer, strict=True) if share < limit}
+
+
+def _affix_limit(affix: str, from_end: bool) -> float:
+    if not re.search("[a-z]{2}|^[a-z]:", affix):
+        return 0
+    if (affix[0] in "([" and affix[-1] in ")]") or "|" in (affix[0], affix[-1]):
+        return 1
+    # A name has a capital too, as in "we stayed at the Ritz", and a lone word such as "Staff:" may be the subject.
+    if " " in affix:
+        return PLAIN if _SET_OFF.search(affix) or from_end or is_content(affix.rpartition(" ")[2]) else 0
+    return UNMARKED if _SET_OFF.search(affix) else 0
+
+
+def templates(texts: pa.Array) -> pa.Array:
+    return pc.replace_substring_regex(pc.utf8_lower(texts), _VARIABLE, "0")
+
+
+def _any_of(phrases: Iterable[str]) -> str:
+    """An RE2 pattern that prefers the longest."""
+    quoted = (re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", each) for each in sorted(phrases, key=lambda t: (-len(t), t)))
+    return "|".join(quoted).replace("0", f"(?:{_VARIABLE})")
