@@ -82,7 +82,7 @@ def run(
     check_parts(settings)
     corpus, columns = take_in(reviews, settings, progress, group)
     if (usable := (corpus.reviews["status"] == Status.OK).sum()) < MIN_REVIEWS:
-        raise InputError(f"Too few reviews to model: {usable} are usable and distinct, and it takes {MIN_REVIEWS}.")
+        raise InputError(f"Too few reviews to model: {usable} are usable, and it takes {MIN_REVIEWS}.")
 
     with reserved(output) if output else nullcontext():
         resuming, checkpoint = claim(output, overwrite, resume), None  # Another fit may have come during the reading.
@@ -97,10 +97,12 @@ def run(
         model, fitted = (paper if settings.model == "paper" else opinions).fit(corpus, lexicon, inference)
         sentences = sentence_table(corpus, fitted.assignments)
         documents = with_index(document_table(corpus, fitted.assignments), reviews)
+        boilerplate = corpus.boilerplate
         del corpus
         labelling = Labelling(fitted.topics, label_topics(fitted.topics, sentences, settings, progress))
         settings = settings.replace(methods=[*labelling.labels])
         result = Result(sentences, documents, labelling, model, settings, fitted.trace, progress.notes, columns)
+        result.boilerplate = boilerplate
         if output:
             with progress.stage("Saving the run and its report"):
                 result.save(output, overwrite or resuming)

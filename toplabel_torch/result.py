@@ -98,7 +98,7 @@ class Result(Run):
         here = self._here(settings if has_columns(reviews) else dict.fromkeys(COLUMNS) | settings)
         shown = Progress(progress)
         _, encoder = polarity_for(here), encoder_for(here)  # A missing model shows before the reading.
-        corpus, columns = take_in(reviews, here, shown)
+        corpus, columns = take_in(reviews, here, shown, known=self.boilerplate)
         if encoder and isinstance(self.model, OpinionModel):
             width, fitted = encoder(corpus.texts[:1].to_pylist()).shape[1], self.model.centres.shape[2]
             if width != fitted:
@@ -109,6 +109,7 @@ class Result(Run):
         result = Result(
             *tables, deepcopy(self.labelling), self.model, here, self.trace, shown.notes, columns, applied=True
         )
+        result.boilerplate = corpus.boilerplate
         result._move_sentences()
         shown.note(f"{result.unfiled_share:.1%} of the opinions fit no topic.")
         for text in result.unfiled()["text"][:5]:

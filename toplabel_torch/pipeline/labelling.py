@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from toplabel_torch.english.similarity import text_vectors
+from toplabel_torch.english.tokens import is_address, norms
 from toplabel_torch.labelers import labelers_for
 from toplabel_torch.progress import Progress
 from toplabel_torch.records import Label, Topic
@@ -28,7 +29,11 @@ def label_topics(
     for method, labeler in labelers_for(settings.methods).items():
         with progress.stage(f"Labelling by {method}"):
             labels[method] = [
-                [replace(label, fit=round(float(text_vectors([label.text])[0] @ mean), 3)) for label in ranked]
+                [
+                    replace(label, fit=round(float(text_vectors([label.text])[0] @ mean), 3))
+                    for label in ranked
+                    if not any(map(is_address, norms(label.text)))
+                ]
                 for ranked, mean in zip(labeler(topics, settings), means, strict=True)
             ]
     return labels

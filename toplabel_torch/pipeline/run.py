@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from toplabel_torch.corpus.boilerplate import NO_BOILERPLATE, Boilerplate
 from toplabel_torch.models.opinions.fitting import OpinionModel
 from toplabel_torch.models.paper import PaperModel
 from toplabel_torch.parts import without_code
@@ -45,6 +46,7 @@ class Run:
     notes: list[str]
     columns: dict[str, str]  # The input's column for each role.
     applied: bool = False  # The topics and labels come from an earlier run, and the tables from new reviews.
+    boilerplate: Boilerplate = NO_BOILERPLATE
 
     @property
     def needs(self) -> dict[str, str]:

@@ -7,6 +7,7 @@ import pandas as pd
 from pydantic import TypeAdapter
 
 from toplabel_torch import __version__
+from toplabel_torch.corpus.boilerplate import Boilerplate
 from toplabel_torch.errors import RunError
 from toplabel_torch.pipeline.run import Labelling, Run
 from toplabel_torch.settings import saved_settings
@@ -14,11 +15,12 @@ from toplabel_torch.storage.folder import FORMAT, MANIFEST, REPORT, opened, writ
 from toplabel_torch.storage.models import read_model, write_model
 
 LABELLING = TypeAdapter(Labelling)
+BOILERPLATE = TypeAdapter(Boilerplate)
 
 
 def write_run(run: Run, folder: Path, overwrite: bool, report: str) -> None:
     manifest: dict[str, Any] = {"toplabel_torch": __version__, "settings": run.settings.model_dump(mode="json")}
-    manifest |= {"needs": run.needs}
+    manifest |= {"needs": run.needs, "boilerplate": BOILERPLATE.dump_python(run.boilerplate, mode="json")}
     manifest |= {"applied": run.applied, "columns": run.columns, "notes": run.notes, "trace": run.trace}
     with writing(folder, manifest, overwrite) as staging:
         write_json(staging / "topics.json", {"format": FORMAT, "topics": run.summaries()}, indent=1)
@@ -36,6 +38,7 @@ def read_run(folder: Path) -> dict[str, Any]:
         described = {name: manifest[name] for name in ("applied", "columns", "notes")}
         described |= {"settings": saved_settings(manifest["settings"], manifest.get("needs", {}))}
         described |= {"trace": [*map(tuple, manifest["trace"])]}
+        described |= {"boilerplate": BOILERPLATE.validate_python(manifest.get("boilerplate", {}))}
     except (KeyError, TypeError, ValueError) as error:
         raise RunError(f"{folder / MANIFEST} is damaged: {error}") from None
     # pandas 2 would otherwise make a Python object of every sentence.
