@@ -13,6 +13,7 @@ from typer import Argument, Option
 
 from toplabel_torch import DEMO_REVIEWS
 from toplabel_torch.errors import RunError, SettingsError, ToplabelError
+from toplabel_torch.paths import user_path
 
 app = typer.Typer(
     help="What customers love and hate, each topic named by a readable sentence.",
@@ -23,17 +24,18 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-Output = Annotated[Path, Option("--output", "-o", metavar="FOLDER", help="Where to write the run.")]
+Output = Annotated[Path, Option("--output", "-o", parser=user_path, metavar="FOLDER", help="Where to write the run.")]
 Config = Annotated[str, Option(metavar="NAME|FILE", help="default, paper, neural, large, or a TOML file.")]
 Assignments = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any other setting.")]
 Methods = Annotated[
     list[str] | None, Option("--method", metavar="M", help="A built-in name, or package.module:function; repeatable.")
 ]
-RunFolder = Annotated[Path, Argument(metavar="RUN", help="The folder of a finished run.")]
+RunFolder = Annotated[Path, Argument(parser=user_path, metavar="RUN", help="The folder of a finished run.")]
 Inputs = Annotated[list[Path], Argument(metavar="INPUT...", help="Files or folders of reviews.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace a run that is already in the folder.")]
 Device = Annotated[str | None, Option(metavar="auto|cpu|cuda")]
 Column = Annotated[str | None, Option(metavar="C", help="Found by name unless given.")]
+TextColumns = Annotated[list[str] | None, Option(metavar="C", help="Found by name unless given; repeatable.")]
 
 
 @app.command()
@@ -55,12 +57,14 @@ def run(
     device: Device = None,
     inference: Annotated[str | None, Option(metavar="gibbs|variational")] = None,
     lexicon: Annotated[Path | None, Option(metavar="FILE", help="MPQA .tff, or words and polarities.")] = None,
-    text_column: Column = None,
+    text_column: TextColumns = None,
     rating_column: Column = None,
     date_column: Column = None,
     group_column: Column = None,
     title_column: Annotated[str | None, Option(metavar="C", help="Titles are modelled only if given.")] = None,
-    no_ratings: Annotated[bool, Option("--no-ratings", help="Judge sentiment from the text alone.")] = False,
+    no_ratings: Annotated[
+        bool, Option("--no-ratings", help="Judge sentiment from the text alone; ratings are still shown.")
+    ] = False,
     methods: Methods = None,
     overwrite: Overwrite = False,
     resume: Annotated[bool, Option("--resume", help="Go on with an interrupted run.")] = False,
@@ -70,7 +74,7 @@ def run(
 
     changes = overrides(
         assignments, topics=topics, neutral=neutral or None, sweeps=sweeps, seed=seed, device=device,
-        inference=inference, lexicon=lexicon, text_column=text_column, rating_column=rating_column,
+        inference=inference, lexicon=lexicon, text_column=text_column or None, rating_column=rating_column,
         date_column=date_column, group_column=group_column, title_column=title_column,
         ratings=False if no_ratings else None, methods=methods or None,
     )  # fmt: skip
@@ -90,7 +94,7 @@ def apply(
     output: Output,
     assignments: Assignments = None,
     device: Device = None,
-    text_column: Column = None,
+    text_column: TextColumns = None,
     rating_column: Column = None,
     date_column: Column = None,
     group_column: Column = None,
@@ -105,7 +109,7 @@ def apply(
     from toplabel_torch.report import terminal
 
     changes = overrides(
-        assignments, device=device, text_column=text_column, rating_column=rating_column,
+        assignments, device=device, text_column=text_column or None, rating_column=rating_column,
         date_column=date_column, group_column=group_column, title_column=title_column,
     )  # fmt: skip
     result = load(run).apply(inputs, **changes)
@@ -178,7 +182,7 @@ class Trainable(StrEnum):
 def train(
     what: Trainable,
     data: Annotated[Path, Argument(help="Labelled pairs, or texts with their keyphrases.")],
-    output: Annotated[Path, Option("--output", "-o", metavar="FILE")],
+    output: Annotated[Path, Option("--output", "-o", parser=user_path, metavar="FILE")],
     config: Config = "default",
     assignments: Assignments = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace the file if it exists.")] = False,
