@@ -50,7 +50,9 @@ def run(
     output: Output,
     config: Config = "default",
     assignments: Assignments = None,
-    topics: Annotated[str | None, Option(metavar="N|auto", help="For each sentiment; 10 unless set.")] = None,
+    topics: Annotated[
+        str | None, Option(metavar="N|auto", help="The most for each sentiment; up to 20 unless set.")
+    ] = None,
     neutral: Annotated[bool, Option("--neutral", help="Add a third, neutral sentiment.")] = False,
     sweeps: Annotated[int | None, Option(metavar="N")] = None,
     seed: Annotated[int | None, Option(metavar="N")] = None,

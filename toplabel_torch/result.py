@@ -16,10 +16,11 @@ from toplabel_torch.insights.quotes import evidence
 from toplabel_torch.insights.trends import trends
 from toplabel_torch.jst.isolation import isolated
 from toplabel_torch.jst.kernels import choose_backend
-from toplabel_torch.models.opinions.fitting import OpinionModel
+from toplabel_torch.models.opinions.model import OpinionModel
 from toplabel_torch.parts import encoder_for, polarity_for
 from toplabel_torch.paths import user_path
 from toplabel_torch.pipeline.checks import COLUMNS, check_given
+from toplabel_torch.pipeline.edits import moved_sentences
 from toplabel_torch.pipeline.indexes import with_index
 from toplabel_torch.pipeline.intake import take_in
 from toplabel_torch.pipeline.labelling import label_topics
@@ -100,7 +101,7 @@ class Result(Run):
         _, encoder = polarity_for(here), encoder_for(here)  # A missing model shows before the reading.
         corpus, columns = take_in(reviews, here, shown, known=self.boilerplate)
         if encoder and isinstance(self.model, OpinionModel):
-            width, fitted = encoder(corpus.texts[:1].to_pylist()).shape[1], self.model.centres.shape[2]
+            width, fitted = encoder(corpus.texts[:1].to_pylist()).shape[1], len(self.model.subjects.origin)
             if width != fitted:
                 raise SettingsError(f"The embedding_model has the width {width}, and this run's had {fitted}.")
         with shown.stage("Filing sentences"):
@@ -146,13 +147,7 @@ class Result(Run):
         return self._move_sentences()
 
     def _move_sentences(self) -> "Result":
-        if self.labelling.moved or "fitted_topic" in self.sentences:
-            fitted = self.sentences.get("fitted_topic", self.sentences["topic"])
-            targets = pd.array(
-                [self.labelling.moved.get(topic.id, topic.id) for topic in self.labelling.topics], "Int32"
-            )
-            topics = targets.take(fitted.to_numpy(int, na_value=-1), allow_fill=True)
-            self.sentences = self.sentences.assign(topic=topics, fitted_topic=fitted)
+        self.sentences = moved_sentences(self.sentences, self.labelling)
         return self
 
     def _checked(self, topic: int, among: Sequence[Topic] = ()) -> int:

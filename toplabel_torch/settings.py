@@ -1,7 +1,7 @@
 """A run's settings: a named config or the user's TOML file, then overrides, checked before any work starts."""
 
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
@@ -18,7 +18,6 @@ CONFIGS = next(path for folder in Path(__file__).parents[:2] if (path := folder 
 BUNDLED = {path.stem: path for path in sorted(CONFIGS.glob("*.toml"))}
 MAX_TOPICS_A_SENTIMENT = 1000
 OWN_MODELS = ("polarity_model", "embedding_model")  # Those that the user may give as objects.
-MODELS = (*OWN_MODELS, "review_model", "fluency_model", "nli_model")
 
 Count = Annotated[int, Field(ge=0)]
 PositiveCount = Annotated[int, Field(ge=1)]
@@ -44,6 +43,9 @@ class Settings(BaseModel):
     keyphrase_weights: Path | None = None
     verbocean: Path | None = None
     paraphrases: Path | None = None
+    polarity_model: Any = None
+    embedding_model: Any = None
+    review_model: str | None = None
 
     topics: Annotated[int, Field(ge=1, le=MAX_TOPICS_A_SENTIMENT)] | Literal["auto"]
     neutral: bool
@@ -67,14 +69,8 @@ class Settings(BaseModel):
 
     neural: bool
     neural_sample: Annotated[int, Field(ge=100)]
-    polarity_model: Any
-    review_model: str
-    embedding_model: Any
     fluency_model: str
     nli_model: str
-
-    # Not a setting, but which of OWN_MODELS the user gave. Those decide alone; the others serve only `neural`.
-    own_models: frozenset[str] = Field(frozenset(), exclude=True)
 
     methods: tuple[Any, ...]  # Names, and the user's labelers.
 
@@ -83,8 +79,8 @@ class Settings(BaseModel):
         return hash(self.model_dump_json())
 
     @field_serializer(*OWN_MODELS)
-    def _model_name(self, model: Any) -> str:
-        return without_code(model)
+    def _model_name(self, model: Any) -> str | None:
+        return None if model is None else without_code(model)
 
     @field_serializer("methods")
     def _method_names(self, methods: tuple[Any, ...]) -> tuple[str, ...]:
@@ -93,7 +89,7 @@ class Settings(BaseModel):
     @field_validator(*OWN_MODELS)
     @classmethod
     def _is_a_model(cls, value: Any) -> Any:
-        if value is None or (isinstance(value, str) and not value):
+        if isinstance(value, str) and not value:
             raise ValueError("a model, or the name of one")
         return str(value) if isinstance(value, PathLike) else value
 
@@ -135,27 +131,32 @@ class Settings(BaseModel):
                 raise SettingsError(f"The {name} file {value} does not exist.")
 
     @property
+    def own_models(self) -> list[str]:
+        """Which of OWN_MODELS the user gave."""
+        return [name for name in OWN_MODELS if getattr(self, name) is not None]
+
+    @property
     def n_sentiments(self) -> int:
         return 3 if self.neutral else 2
 
     def replace(self, **changes: Any) -> "Settings":
-        return _checked({name: getattr(self, name) for name in NAMES} | changes, self.own_models.union(changes))
+        return _checked(dict(self) | changes)
 
 
-NAMES = [name for name in Settings.model_fields if name != "own_models"]
+NAMES = [*Settings.model_fields]
 
 
 def load_settings(config: str | PathLike[str] = "default", **overrides: Any) -> Settings:
     """A user's file may name a bundled config to start from, as `base = "paper"`."""
     values = _read(config)
     base = _read(values.pop("base")) if "base" in values else {}
-    return _checked(_read("default") | base | values | overrides, given_in(config, overrides))
+    return _checked(_read("default") | base | values | overrides)
 
 
-def saved_settings(values: Mapping[str, Any], own_models: Iterable[str]) -> Settings:
+def saved_settings(values: Mapping[str, Any]) -> Settings:
     """A run's settings, in which nothing can be imported. Those that are newer than the run take their defaults."""
     values = _read("default") | dict(values)
-    return _checked(values | {name: without_code(values[name]) for name in OWN_MODELS}, own_models)
+    return _checked(values | {name: without_code(values[name]) for name in OWN_MODELS if values.get(name)})
 
 
 def given_in(config: str | PathLike[str], overrides: Mapping[str, Any]) -> list[str]:
@@ -163,13 +164,9 @@ def given_in(config: str | PathLike[str], overrides: Mapping[str, Any]) -> list[
     files = [] if _bundled(config) else [_read(config)]
     if files and "base" in files[0] and not _bundled(base := files[0].pop("base")):
         files.insert(0, _read(base))
-    asked: dict[str, bool] = {}
+    asked = {name: value for layer in (*files, overrides) for name, value in layer.items()}
     defaults = _checked(_read("default"))
-    for layer in (*files, overrides):
-        # Naming a model asks for it even if it is the default one, except in a copy of the defaults, which names all.
-        named = () if layer.keys() >= {*MODELS} else MODELS
-        asked |= {name: name in named or not _is_default(name, value, defaults) for name, value in layer.items()}
-    return [name for name in asked if asked[name]]
+    return [name for name, value in asked.items() if not _is_default(name, value, defaults)]
 
 
 def _is_default(name: str, value: Any, defaults: Settings) -> bool:
@@ -200,13 +197,13 @@ def _read(config: str | PathLike[str]) -> dict[str, Any]:
     return values | {name: path.parent / user_path(values[name]) for name in paths if isinstance(values.get(name), str)}
 
 
-def _checked(values: dict[str, Any], given: Iterable[str] = ()) -> Settings:
+def _checked(values: dict[str, Any]) -> Settings:
     for name in values.keys() - NAMES:
         near = get_close_matches(name, NAMES, 1)
         hint = f"Did you mean {near[0]!r}?" if near else f"The settings are {', '.join(NAMES)}."
         raise SettingsError(f"Unknown setting {name!r}. {hint}")
     try:
-        return Settings(**values, own_models=frozenset(OWN_MODELS).intersection(given))
+        return Settings(**values)
     except ValidationError as error:
         name = str(error.errors()[0]["loc"][0])
         causes = [fault["msg"].removeprefix("Input should be ") for fault in error.errors() if fault["loc"][0] == name]

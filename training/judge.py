@@ -31,6 +31,7 @@ from toplabel_torch.jst.documents import Documents
 from toplabel_torch.models.judges.bundled import BLANK, WEIGHTS, Network, contexts, word_inputs
 from toplabel_torch.models.judges.judgement import GENERAL, SIDES, VECTOR
 from toplabel_torch.models.judges.neural import neural_outputs
+from toplabel_torch.models.opinions.names import SUBJECTS
 from toplabel_torch.resources.vectors import _bundled, unit, word_vectors
 
 CLAUSES_A_DOMAIN, SWAPPED, GLOSSES = 22_000, 130_000, 6_000
@@ -66,14 +67,31 @@ def examples(data: Path) -> pd.DataFrame:
     random.seed(0)
     table = labelled(data)
     real = real_clauses(data).sample(frac=1, random_state=0).groupby("domain").head(CLAUSES_A_DOMAIN)
-    vocabulary = sorted({word for word in _bundled()[0].get_vocab() if word.isalpha() and word.isascii() and is_content(word)} | {*default_lexicon()})
-    short = table[(table["text"].str.count(" ") < 16) & (table["text"].str.count(" ") > 0) & ~table["domain"].isin(real["domain"])]
+    vocabulary = sorted(
+        {word for word in _bundled()[0].get_vocab() if word.isalpha() and word.isascii() and is_content(word)}
+        | {*default_lexicon()}
+    )
+    short = table[
+        (table["text"].str.count(" ") < 16) & (table["text"].str.count(" ") > 0) & ~table["domain"].isin(real["domain"])
+    ]
     copies = swapped(short["text"].sample(SWAPPED, replace=True, random_state=0).tolist(), vocabulary)
-    names = [name.lower() for row in table.itertuples() for name in [*(row.subjects or []), *row.aliases] if name != "*"]
+    names = [
+        name.lower() for row in table.itertuples() for name in [*(row.subjects or []), *row.aliases] if name != "*"
+    ]
     senses = dictionary()
-    compounds = senses["lemma"][(senses["pos"] == "n") & senses["lemma"].str.contains(" ")].sample(GLOSSES, random_state=0)
+    compounds = senses["lemma"][(senses["pos"] == "n") & senses["lemma"].str.contains(" ")].sample(
+        GLOSSES, random_state=0
+    )
     others = pd.concat([real["text"], pd.Series(copies + vocabulary), compounds]).drop_duplicates()
-    return pd.concat([table[["text", "sign"]], pd.DataFrame({"text": [*others, *sorted({*names}) * 6]})], ignore_index=True)
+    return pd.concat(
+        [table[["text", "sign"]], pd.DataFrame({"text": [*others, *sorted({*names}) * 6]})], ignore_index=True
+    )
+
+
+def usual_subjects(table: pd.DataFrame) -> dict[str, int]:
+    """Each subject's name, and the number of domains that use it."""
+    domains = table.explode("subjects").groupby("subjects")["domain"].nunique()
+    return domains.drop("*").to_dict()
 
 
 def train(table: pd.DataFrame, taught: Tensor) -> Network:
@@ -88,7 +106,9 @@ def train(table: pd.DataFrame, taught: Tensor) -> Network:
     network = Network(dropout=0.1)
     groups = [{"params": [network.pieces]}, {"params": [p for p in network.parameters() if p is not network.pieces]}]
     optimiser = torch.optim.AdamW(groups, weight_decay=0.03, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, [2e-2, 4e-3], EPOCHS * -(-len(pool) // BATCH), pct_start=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, [2e-2, 4e-3], EPOCHS * -(-len(pool) // BATCH), pct_start=0.1
+    )
     for epoch in range(EPOCHS):
         for rows in pool[torch.randperm(len(pool))].split(BATCH):
             batch, places = texts.select(rows)
@@ -116,6 +136,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("cache", type=Path)
     arguments = parser.parse_args()
+    SUBJECTS.write_text(json.dumps(usual_subjects(labelled(arguments.data)), indent=0) + "\n")
     if not arguments.cache.exists():
         table = examples(arguments.data)
         print(f"The teacher reads {len(table):,} texts.", flush=True)

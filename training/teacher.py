@@ -25,7 +25,7 @@ from toplabel_torch.models.judges.neural import ADAPTER, BASE
 from toplabel_torch.resources.transformer import Encoder
 
 RANK, FROZEN_LAYERS = 16, 2
-EPOCHS, BATCH, RATE = 3, 40, 1.5e-3
+EPOCHS, BATCH, RATE = 2, 40, 1.5e-3
 NOUNS_A_BATCH = 10
 CLASSES = {"+": 0, "-": 1, "0": 2}
 
@@ -90,7 +90,10 @@ def subject_loss(teacher: Teacher, vectors: Tensor, batch: pd.DataFrame, names: 
     is_about = torch.tensor([[name in own for _, name, _ in columns] for own in subjects])
     # Another clause of the same subject may or may not be about that noun.
     in_doubt = torch.tensor(
-        [[source not in (None, at) and (name in own or word in texts[at]) for word, name, source in columns] for at, own in enumerate(subjects)]
+        [
+            [source not in (None, at) and (name in own or word in texts[at]) for word, name, source in columns]
+            for at, own in enumerate(subjects)
+        ]
     )
     known = torch.tensor([bool(own) for own in subjects])[:, None] & ~in_doubt
     logits = SCALE * normalize(vectors) @ normalize(teacher([word for word, _, _ in columns])[:, VECTOR]).T + BIAS
@@ -117,17 +120,25 @@ def train(table: pd.DataFrame) -> Teacher:
     for row in table.itertuples():
         if row.subjects and row.subjects[0] != "*":
             names[row.domain][row.subjects[0]] = row.aliases
-    teacher = Teacher(table["text"].sample(4000, random_state=0).tolist() + [n.lower() for own in names.values() for n in own])
+    teacher = Teacher(
+        table["text"].sample(4000, random_state=0).tolist() + [n.lower() for own in names.values() for n in own]
+    )
     updates = [value for value in teacher.model.parameters() if value.requires_grad]
-    optimiser = torch.optim.AdamW([{"params": updates}, {"params": teacher.head.parameters()}], weight_decay=0.02, fused=True)
+    optimiser = torch.optim.AdamW(
+        [{"params": updates}, {"params": teacher.head.parameters()}], weight_decay=0.02, fused=True
+    )
     steps = EPOCHS * len([*batches(table)])
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, [RATE, RATE / 5], steps, pct_start=0.08, anneal_strategy="linear")
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, [RATE, RATE / 5], steps, pct_start=0.08, anneal_strategy="linear"
+    )
     for step, batch in enumerate(batch for _ in range(EPOCHS) for batch in batches(table)):
         outputs = teacher(batch["text"].tolist())
         loss = cross_entropy(outputs[:, SIDES], torch.tensor(batch["sign"].map(CLASSES).tolist()), label_smoothing=0.02)
         if own_names := names[batch["domain"].iloc[0]]:
             general = torch.tensor([float(subjects == ["*"]) for subjects in batch["subjects"]])
-            loss += binary_cross_entropy_with_logits(outputs[:, GENERAL], general, torch.tensor((batch["sign"] != "0").tolist()).float())
+            loss += binary_cross_entropy_with_logits(
+                outputs[:, GENERAL], general, torch.tensor((batch["sign"] != "0").tolist()).float()
+            )
             loss += subject_loss(teacher, outputs[:, VECTOR], batch, own_names)
         optimiser.zero_grad()
         loss.backward()

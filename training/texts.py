@@ -35,7 +35,9 @@ def real_clauses(data: Path) -> pd.DataFrame:
         "films": _clauses(texts("reviews/movies")) + texts("polarity/subjectivity").tolist(),
         "yelp": texts("polarity/dynasent").tolist(),
     }
-    table = pd.DataFrame([(name, " ".join(text.split())) for name in found for text in found[name]], columns=["domain", "text"])
+    table = pd.DataFrame(
+        [(name, " ".join(text.split())) for name in found for text in found[name]], columns=["domain", "text"]
+    )
     return table[table["text"].str.count(" ") < MAX_WORDS].drop_duplicates("text", ignore_index=True)
 
 
@@ -51,7 +53,9 @@ def labelled(data: Path) -> pd.DataFrame:
     # The public texts are not ours to ship, so their labels go by a digest.
     lines = (line.split("\t") for line in (HERE / "labels.tsv").read_text("utf-8").splitlines())
     labels = {key: (sign, [*filter(None, subjects.split(";"))], []) for key, sign, subjects in lines}
-    rows += [(domain, text, *labels[key]) for domain, text in real_clauses(data).values if (key := digest(text)) in labels]
+    rows += [
+        (domain, text, *labels[key]) for domain, text in real_clauses(data).values if (key := digest(text)) in labels
+    ]
     return pd.DataFrame(rows, columns=["domain", "text", "sign", "subjects", "aliases"])
 
 

@@ -34,12 +34,17 @@ def main() -> None:
     clauses, senses = real_clauses(parser.parse_args().data), dictionary().sample(frac=1, random_state=0)
     clauses = clauses.sample(frac=1, random_state=0).groupby("domain").head(CLAUSES_A_DOMAIN)["text"]
     glosses = (senses["lemma"] + " " + senses["gloss"])[:GLOSSES]
-    texts = [" ".join([*filter(is_word, norms(text))][:24]) for text in pd.concat([clauses, glosses, senses["lemma"][-LEMMAS:]])]
+    texts = [
+        " ".join([*filter(is_word, norms(text))][:24])
+        for text in pd.concat([clauses, glosses, senses["lemma"][-LEMMAS:]])
+    ]
 
     teacher = Encoder(TEACHER, "cpu")
     pieces = teacher.tokenizer.convert_ids_to_tokens(range(len(teacher.tokenizer)))
     encoded = teacher.tokenizer(texts, add_special_tokens=False)["input_ids"]
-    documents = Documents.from_lengths(torch.tensor([id for ids in encoded for id in ids]), torch.tensor([*map(len, encoded)]))
+    documents = Documents.from_lengths(
+        torch.tensor([id for ids in encoded for id in ids]), torch.tensor([*map(len, encoded)])
+    )
     targets, alone = teacher.embed(texts), teacher.embed([piece.removeprefix("##") for piece in pieces])
     axes = torch.linalg.svd(torch.cov(targets.T)).U[:, :WIDTH]
     targets, alone = ((vectors - vectors.mean(0)) @ axes for vectors in (targets, alone))
@@ -49,7 +54,9 @@ def main() -> None:
     table[teacher.tokenizer.all_special_ids] = 0
     scales = abs(table).max(1, keepdims=True).clip(1e-9) / 127
     spelt = np.frombuffer("\n".join(pieces).encode(), np.uint8)
-    save_file({"pieces": spelt, "vectors": (table / scales).round().astype(np.int8), "scales": LENGTH * scales}, WEIGHTS)
+    save_file(
+        {"pieces": spelt, "vectors": (table / scales).round().astype(np.int8), "scales": LENGTH * scales}, WEIGHTS
+    )
 
 
 def fit(start: torch.Tensor, documents: Documents, targets: torch.Tensor) -> torch.Tensor:

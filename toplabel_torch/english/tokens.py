@@ -72,6 +72,13 @@ class Tokens:
     def __iter__(self) -> Iterator[list[str]]:
         return ([self.words[id] for id in self.ids[start:end]] for start, end in pairwise(self.offsets))
 
+    def select(self, texts: np.ndarray) -> "Tokens":
+        """The chosen texts, in the order given."""
+        starts = self.offsets[texts]
+        lengths = self.offsets[texts + 1] - starts
+        offsets = offsets_of(lengths)
+        return Tokens(self.words, self.ids[np.arange(offsets[-1]) + (starts - offsets[:-1]).repeat(lengths)], offsets)
+
     def where(self, test: Callable[[str], bool]) -> np.ndarray:
         """(tokens,): those whose norm passes the test, which is asked once for each distinct word."""
         return np.fromiter(map(test, self.words), bool, len(self.words))[self.ids]

@@ -17,7 +17,7 @@ def usable(run: Run) -> pd.DataFrame:
 
 def mentions(run: Run) -> pd.DataFrame:
     """The columns topic and row, once for each topic that a review speaks of."""
-    return run.sentences[["topic", "row"]].dropna().drop_duplicates().astype({"topic": int})
+    return run.memberships()[["topic", "row"]].drop_duplicates()
 
 
 def overview(run: Run) -> pd.DataFrame:

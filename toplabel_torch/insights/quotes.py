@@ -10,7 +10,9 @@ QUOTE_CHARACTERS = (25, 200)
 
 def evidence(run: Run, topic: int, count: int | None = None) -> pd.DataFrame:
     """Best first. With `count`, each review is quoted once and no two quotes are the same."""
-    members = run.sentences.iloc[np.flatnonzero(run.sentences["topic"].eq(topic).fillna(False))]
+    members = run.sentences.iloc[run.memberships().query("topic == @topic")["id"]]
+    # A sentence's score is for its first topic, so it ranks lower under another.
+    members = members.assign(score=members["score"].where(members["topic"] == topic, members["score"] / 2))
     if count is not None:
         members = members.nlargest(20 * count, "score")
     readable = members["text"].str.len().between(*QUOTE_CHARACTERS)

@@ -1,6 +1,6 @@
 """Topic records for groups that no JST of ours found."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,13 +12,14 @@ from toplabel_torch.corpus.corpus import Corpus
 from toplabel_torch.corpus.vocabulary import Vocabulary, by_review
 from toplabel_torch.english.lexicon import lexicon_for
 from toplabel_torch.english.stopwords import is_content
-from toplabel_torch.english.tokens import tokenize
+from toplabel_torch.english.tokens import Tokens, tokenize
 from toplabel_torch.errors import InputError
 from toplabel_torch.jst.fold_in import fold_in
 from toplabel_torch.jst.kernels import choose_backend
 from toplabel_torch.jst.model import Model
 from toplabel_torch.jst.priors import NO_LABEL
-from toplabel_torch.models.judge import judge
+from toplabel_torch.models.judges.bundled import bundled_outputs
+from toplabel_torch.models.judges.judgement import Judgement
 from toplabel_torch.records import SIGNS, Cluster, Sentence, Topic
 from toplabel_torch.relevance.equations import PHI_FLOOR
 from toplabel_torch.relevance.ranking import SentenceRanker
@@ -44,7 +45,7 @@ def topics_of_clusters(clusters: Sequence[Cluster], settings: Settings) -> list[
         (sentences.words, topics), torch.ones(1), True
     )
     ranker = SentenceRanker(sentences, counts / counts.sum(0).clamp_min(1), topics)
-    sentiments = sentiments_of(judge(tokens, lexicon, torch.device("cpu"))[:, 0], owners, len(clusters))
+    sentiments = sentiments_of(_praise(tokens, lexicon, torch.device("cpu")), owners, len(clusters))
     is_opinion = vocabulary.sentiments(lexicon) != NO_LABEL
 
     def own(listed: Sequence[Sentence], topic: Topic) -> tuple[Sentence, ...]:
@@ -78,14 +79,14 @@ def topics_of_matrix(
     shares = fold_in(model, by_review(sentences, corpus), backend, settings.seed)[torch.from_numpy(corpus.rows)]
     ranker = SentenceRanker(sentences, phi.to(backend.device), shares=shares)
     assigned, _ = ranker.likeliest_topics()
-    praise = judge(corpus.tokens, lexicon, backend.device)[:, 0]
+    praise = _praise(corpus.tokens, lexicon, backend.device)
     sentiments = sentiments_of(praise[assigned >= 0], assigned[assigned >= 0].long(), len(weights))
     is_opinion = vocabulary.sentiments(lexicon) != NO_LABEL
 
     def with_members(topic: Topic) -> Topic:
         """A label should agree with the polarity that the members give their topic."""
         sign = SIGNS[topic.sentiment]
-        scored = (replace(s, score=s.score + float((sign * praise[s.id] / 3).tanh()) / 2) for s in topic.sentences)
+        scored = (replace(s, score=s.score + float(sign * praise[s.id]) / 2) for s in topic.sentences)
         return replace(topic, sentences=tuple(sorted(scored, key=lambda sentence: -sentence.score)))
 
     topics = build_topics(ranker, corpus.texts, vocabulary.words, is_opinion, sentiments, settings.literal_relevance)
@@ -103,7 +104,13 @@ def _matched(words: Sequence[str], spellings: Sequence[str]) -> Vocabulary:
     return Vocabulary([*words], {spelling: place for spelling, place in found if place is not None})
 
 
+def _praise(tokens: Tokens, lexicon: Mapping[str, float], device: torch.device) -> torch.Tensor:
+    """(texts,): the probability of praise, less that of a complaint."""
+    sides = Judgement.of(bundled_outputs(tokens, lexicon, device)).sides.exp()
+    return sides[:, 0] - sides[:, 1]
+
+
 def sentiments_of(praise: torch.Tensor, owners: torch.Tensor, n_topics: int) -> list[str]:
-    """Each topic's polarity, from its members' log odds of praise."""
-    means = torch.bincount(owners, (praise / 2).tanh(), n_topics) / torch.bincount(owners, minlength=n_topics)
+    """Each topic's polarity, from its members' `_praise`."""
+    means = torch.bincount(owners, praise, n_topics) / torch.bincount(owners, minlength=n_topics)
     return ["positive" if mean > NEUTRAL_BAND else "negative" if mean < -NEUTRAL_BAND else "neutral" for mean in means]

@@ -49,7 +49,7 @@ CONDITIONS = (
         lambda s: s.model == "opinions",
         "the default model, not the paper's",
     ),
-    Condition(("neural_sample", "review_model", "fluency_model", "nli_model"), lambda s: s.neural, "neural = true"),
+    Condition(("neural_sample", "fluency_model", "nli_model"), lambda s: s.neural, "neural = true"),
     Condition(
         ("entailment_weights", "verbocean", "paraphrases"),
         lambda s: s.entailment is None,
@@ -102,5 +102,5 @@ def check_parts(settings: Settings) -> None:
         "nli_model": Entailer,
         "fluency_model": LanguageModel,
     }.items():
-        if settings.neural and getattr(settings, name) != getattr(defaults, name):
+        if getattr(settings, name) != getattr(defaults, name):
             load(getattr(settings, name), settings.device)

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from toplabel_torch.corpus.boilerplate import NO_BOILERPLATE, Boilerplate
-from toplabel_torch.models.opinions.fitting import OpinionModel
+from toplabel_torch.models.opinions.model import OpinionModel
 from toplabel_torch.models.paper import PaperModel
 from toplabel_torch.parts import without_code
 from toplabel_torch.records import Label, Topic
@@ -26,10 +26,11 @@ class Labelling:
         return [topic for topic in self.topics if topic.id not in self.moved]
 
     def title(self, topic: int) -> str:
-        """The user's name for a topic, else its phrase, else any label, else its words."""
+        """The user's name for a topic, else its subject, else its phrase, else any label, else its words."""
         labels = self.best(topic)
         label = labels.get("phrase") or next(iter(labels.values()), None)
-        return self.names.get(topic) or (label.text if label else ", ".join([*self.topics[topic].words][:3]))
+        record = self.topics[topic]
+        return self.names.get(topic) or record.subject or (label.text if label else ", ".join([*record.words][:3]))
 
     def best(self, topic: int) -> dict[str, Label]:
         return {method: ranked[topic][0] for method, ranked in self.labels.items() if ranked[topic]}
@@ -51,7 +52,7 @@ class Run:
     @property
     def needs(self) -> dict[str, str]:
         """The user's models that `apply` needs. Once the run is saved, one in angle brackets must be given again."""
-        return {name: without_code(getattr(self.settings, name)) for name in sorted(self.settings.own_models)}
+        return {name: without_code(getattr(self.settings, name)) for name in self.settings.own_models}
 
     @property
     def unfiled_share(self) -> float:
@@ -63,9 +64,18 @@ class Run:
         fitted = self.sentences.get("fitted_topic", self.sentences["topic"])
         return self.sentences.loc[self.sentences["opinion"] & fitted.isna(), ["id", "row", "text"]]
 
+    def memberships(self) -> pd.DataFrame:
+        """The columns id, row and topic, once for each topic that a sentence is counted under."""
+        found = [self.sentences[["id", "row", "topic"]]]
+        if "also" in self.sentences:
+            found.append(
+                self.sentences[["id", "row", "also"]].dropna().explode("also").rename(columns={"also": "topic"})
+            )
+        return pd.concat([part.dropna().astype({"topic": int}) for part in found], ignore_index=True)
+
     def summaries(self) -> list[dict[str, Any]]:
         """The topics, as topics.json holds them."""
-        reviews = self.sentences.groupby("topic")["row"].nunique()
+        reviews = self.memberships().groupby("topic")["row"].nunique()
         summaries = []
         for topic in self.labelling.shown():
             labels = self.labelling.best(topic.id)
@@ -73,6 +83,9 @@ class Run:
                 {
                     "id": topic.id,
                     "sentiment": topic.sentiment,
+                    "subject": topic.subject,
+                    "headline": self.labelling.title(topic.id),
+                    "general": topic.general,
                     "name": self.labelling.names.get(topic.id),
                     "words": [*topic.words],
                     "reviews": int(reviews.get(topic.id, 0)),

@@ -16,11 +16,21 @@ def sentence_table(corpus: Corpus, assignments: Assignments) -> pd.DataFrame:
         "row": corpus.rows,
         "text": pd.array(corpus.texts, dtype=pd.StringDtype("pyarrow")),
         "topic": pd.arrays.IntegerArray(assignments.topics.astype(np.int32), assignments.topics == NO_TOPIC),
+        "also": _lists(assignments.also, len(corpus.rows)),
         "score": np.where(assignments.topics == NO_TOPIC, np.nan, assignments.scores).astype(np.float32),
         "opinion": assignments.expected,
         "left_out": reasons.take(corpus.left_out),
     }
     return pd.DataFrame(columns, copy=False)
+
+
+def _lists(topics: np.ndarray | None, size: int) -> np.ndarray:
+    """Each row's topics, or None where it has none."""
+    lists = np.full(size, None, object)
+    if topics is not None:
+        for row in np.flatnonzero((topics != NO_TOPIC).any(1)).tolist():
+            lists[row] = [topic for topic in topics[row].tolist() if topic != NO_TOPIC]
+    return lists
 
 
 def document_table(corpus: Corpus, assignments: Assignments) -> pd.DataFrame:

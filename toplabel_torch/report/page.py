@@ -38,7 +38,7 @@ def summary_html(run: Run) -> str:
 
 def report_html(run: Run) -> str:
     topics, documents = _ranked(run), usable(run)
-    listed = topics[:MAX_TOPICS]
+    listed = [topic for place, topic in enumerate(topics) if place < MAX_TOPICS or topic["general"]]
     periods = trends(run) if documents["date"].nunique() > 1 else None
     n_groups = min(MAX_GROUPS, (documents["group"].value_counts() >= MIN_GROUP_REVIEWS).sum())
     groups = compare(run, largest=n_groups) if n_groups > 1 else None
@@ -70,9 +70,11 @@ def report_html(run: Run) -> str:
 
 
 def _ranked(run: Run) -> list[dict[str, Any]]:
-    topics = overview(run).sort_values("reviews", ascending=False, kind="stable").to_dict("records")
+    topics = (
+        overview(run).sort_values(["general", "reviews"], ascending=[True, False], kind="stable").to_dict("records")
+    )
     return [
-        topic | {"title": run.labelling.title(topic["id"]), "quote": run.labelling.best(topic["id"]).get("sentence")}
+        topic | {"title": topic["headline"], "quote": run.labelling.best(topic["id"]).get("sentence")}
         for topic in topics
     ]
 

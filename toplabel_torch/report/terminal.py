@@ -16,11 +16,10 @@ PIPED_WIDTH = 150
 
 
 def print_run(run: Run, folder: Path, methods: Sequence[str] | None = None) -> None:
-    """Three columns of labels would not fit a terminal, so by default the fused ones stay in the files."""
-    topics, made = overview(run), [*run.labelling.labels]
+    """Every label would not fit a terminal, so by default only the sentence and the user's own stand by the headline."""
+    topics, made = overview(run).sort_values("reviews", ascending=False, kind="stable"), [*run.labelling.labels]
     own = [method for method in made if not is_built_in(method)]
-    methods = methods or (["phrase", "sentence", *own] if {"phrase", "sentence"} <= {*made} else made)
-    columns = ["name", *methods] if topics["name"].notna().any() else methods
+    methods = methods or (["sentence", *own] if {"phrase", "sentence"} <= {*made} else made)
     console = Console(markup=False, highlight=False, emoji=False)
     if not console.is_terminal:
         console.width = PIPED_WIDTH
@@ -28,14 +27,13 @@ def print_run(run: Run, folder: Path, methods: Sequence[str] | None = None) -> N
         table = Table(title=heading, title_style=f"bold {colour}", title_justify="left", box=box.SIMPLE_HEAD)
         table.add_column("id", justify="right")
         table.add_column("reviews", justify="right")
-        for name in (*columns, "words"):
-            table.add_column(name, style="dim" if name == "words" else None)
-        rows = topics[topics["sentiment"] == sentiment].sort_values("reviews", ascending=False, kind="stable")
-        for topic in rows.to_dict("records"):
-            labels = (text if isinstance(text := topic.get(name), str) else "" for name in columns)
-            table.add_row(str(topic["id"]), f"{topic['reviews']:,}", *labels, ", ".join(topic["words"][:5]))
+        for name in ("topic", *methods, "words"):
+            table.add_column(name, style={"topic": "bold", "words": "dim"}.get(name))
+        for _, rows in topics[topics["sentiment"] == sentiment].groupby("general"):  # Overall verdicts stand apart.
+            for topic in rows.to_dict("records"):
+                labels = (text if isinstance(text := topic.get(name), str) else "" for name in ("headline", *methods))
+                table.add_row(str(topic["id"]), f"{topic['reviews']:,}", *labels, ", ".join(topic["words"][:5]))
+            table.add_section()
         if table.rows:
             console.print(table)
-    for setting, model in run.needs.items():
-        console.print(f"To apply this run, you need its {setting}: {model.strip('<>')}", soft_wrap=True)
     console.print(f"The report is {folder / 'report.html'}", soft_wrap=True)

@@ -115,7 +115,9 @@ class Encoder(Transformer):
         modes = [key.removeprefix("pooling_mode_") for key, on in pooling.items() if on is True and "mode" in key]
         self.pooling = pooling.get("pooling_mode") or next(iter(modes), "mean")
         # The E5 family needs a prefix, and says so only on its model cards.
-        self.prefix = prompts.get("prompts", {}).get(prompts.get("default_prompt_name")) or "query: " * bool(_E5.search(name))
+        self.prefix = prompts.get("prompts", {}).get(prompts.get("default_prompt_name")) or "query: " * bool(
+            _E5.search(name)
+        )
 
     def embed(self, texts: Sequence[str]) -> Tensor:
         """(texts, width), at unit length."""

@@ -18,7 +18,7 @@ from filelock import FileLock, Timeout
 
 from toplabel_torch.errors import RunError
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST, REPORT = "run.json", "report.html"
 SOURCES = ("sentences.parquet", "documents.parquet", "labels.json", "model.json", "model.safetensors")
 DERIVED = (REPORT, "topics.json")  # Written from the others at each save, and never read.

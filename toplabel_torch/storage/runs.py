@@ -12,6 +12,7 @@ from toplabel_torch.errors import RunError
 from toplabel_torch.pipeline.run import Labelling, Run
 from toplabel_torch.settings import saved_settings
 from toplabel_torch.storage.folder import FORMAT, MANIFEST, REPORT, opened, write_json, writing
+from toplabel_torch.storage.format_1 import migrated_settings
 from toplabel_torch.storage.models import read_model, write_model
 
 LABELLING = TypeAdapter(Labelling)
@@ -36,7 +37,8 @@ def read_run(folder: Path) -> dict[str, Any]:
     manifest, paths = opened(folder)
     try:
         described = {name: manifest[name] for name in ("applied", "columns", "notes")}
-        described |= {"settings": saved_settings(manifest["settings"], manifest.get("needs", {}))}
+        settings = migrated_settings(manifest["settings"]) if manifest["format"] == 1 else manifest["settings"]
+        described |= {"settings": saved_settings(settings)}
         described |= {"trace": [*map(tuple, manifest["trace"])]}
         described |= {"boilerplate": BOILERPLATE.validate_python(manifest.get("boilerplate", {}))}
     except (KeyError, TypeError, ValueError) as error:
@@ -44,5 +46,9 @@ def read_run(folder: Path) -> dict[str, Any]:
     # pandas 2 would otherwise make a Python object of every sentence.
     with pd.option_context("mode.string_storage", "pyarrow"):
         tables = {name: pd.read_parquet(paths[f"{name}.parquet"]) for name in ("sentences", "documents")}
+    for name in tables["sentences"].columns.intersection(["also", "fitted_also"]):  # Parquet gives arrays for lists.
+        tables["sentences"][name] = tables["sentences"][name].map(lambda topics: topics.tolist(), na_action="ignore")
     labelling = LABELLING.validate_json(paths["labels.json"].read_bytes())
-    return described | tables | {"labelling": labelling, "model": read_model(paths)}
+    return (
+        described | tables | {"labelling": labelling, "model": read_model(paths, manifest["format"], labelling.topics)}
+    )

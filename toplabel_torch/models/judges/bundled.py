@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
@@ -16,9 +17,9 @@ from torch.nn.functional import embedding_bag, pad
 
 from toplabel_torch.english.moods import Mood, moods
 from toplabel_torch.english.negation import negated
-from toplabel_torch.english.tokens import Tokens
+from toplabel_torch.english.tokens import Tokens, tokenize
 from toplabel_torch.jst.documents import Documents
-from toplabel_torch.models.judges.judgement import SUBJECT_WIDTH, VECTOR
+from toplabel_torch.models.judges.judgement import SUBJECT_WIDTH, VECTOR, Judgement
 from toplabel_torch.resources.vectors import piece_counts, unit, word_vectors
 
 WEIGHTS = Path(__file__).parents[2] / "data" / "judge.safetensors"
@@ -60,7 +61,10 @@ class Network(nn.Module):
         self.wider = nn.Linear(WIDTH, 3 * WIDTH)
         self.attention = nn.Linear(WIDTH, 1)
         self.text = nn.Sequential(
-            nn.Linear(2 * WIDTH + SUBJECT_WIDTH, 2 * WIDTH), nn.GELU(), nn.Dropout(dropout), nn.Linear(2 * WIDTH, VECTOR.stop)
+            nn.Linear(2 * WIDTH + SUBJECT_WIDTH, 2 * WIDTH),
+            nn.GELU(),
+            nn.Dropout(dropout),
+            nn.Linear(2 * WIDTH, VECTOR.stop),
         )
 
     def table(self, features: Tensor, pieces: Documents) -> WordTable:
@@ -96,7 +100,7 @@ class Network(nn.Module):
 
 @torch.no_grad()
 def bundled_outputs(tokens: Tokens, lexicon: Mapping[str, float], device: torch.device) -> Tensor:
-    """(texts, outputs) on the CPU, for `Judgement.of`. Every text needs a token."""
+    """(texts, outputs) on the CPU, for `Judgement.of`."""
     network, outputs = _network(device), torch.empty(len(tokens), VECTOR.stop)
     for texts, _, chunk in tokens.chunks():
         features, pieces = word_inputs(chunk.words, lexicon)
@@ -105,6 +109,10 @@ def bundled_outputs(tokens: Tokens, lexicon: Mapping[str, float], device: torch.
         for rows, place, block in documents.chunks(CHUNK_TOKENS[device.type], CHUNK_TOKENS[device.type]):
             outputs[texts][rows] = network(table, block.to(device), context[place]).cpu()
     return outputs
+
+
+def judge_texts(texts: Sequence[str], lexicon: Mapping[str, float]) -> Judgement:
+    return Judgement.of(bundled_outputs(tokenize(pa.array(texts, pa.large_string())), lexicon, torch.device("cpu")))
 
 
 @cache

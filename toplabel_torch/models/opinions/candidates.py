@@ -21,7 +21,9 @@ def candidates(tokens: Tokens, weights: np.ndarray, names: frozenset[str]) -> li
     """`tokens` holds the opinions, and `weights` their weights. No two candidates have the same stems."""
     usual = sorted(usual_subjects(), key=lambda subject: -usual_subjects()[subject])
     mentioned = weights @ mentions(tokens, usual) >= MIN_VOICES
-    eligible = [name for name, used in zip(usual, mentioned, strict=True) if used or usual_subjects()[name] >= GENERIC_DOMAINS]
+    eligible = [
+        name for name, used in zip(usual, mentioned, strict=True) if used or usual_subjects()[name] >= GENERIC_DOMAINS
+    ]
     distinct: dict[frozenset[str], str] = {}
     for name in (*eligible, *_subject_nouns(tokens, weights, names)):
         distinct.setdefault(_terms(name), name)

@@ -36,7 +36,9 @@ def fit(corpus: Corpus, lexicon: Mapping[str, float], inference: Inference) -> t
     words = fit_words(clauses, evidence, len(subjects.names), lexicon, inference)
     with progress.stage("Filing clauses"):
         shape = (settings.n_sentiments, 1 + len(subjects.names))
-        model = OpinionModel(dict(lexicon), judge.names, subjects, words.model, np.arange(np.prod(shape)).reshape(shape))
+        model = OpinionModel(
+            dict(lexicon), judge.names, subjects, words.model, np.arange(np.prod(shape)).reshape(shape)
+        )
         assignments = model.assignments(clauses, evidence, polarity)
         numbers = _supported(assignments, corpus.rows, shape)
         model, assignments = replace(model, ids=numbers.reshape(shape)), assignments.renumbered(numbers)

@@ -38,7 +38,9 @@ class Pairs(NamedTuple):
         return torch.cat([self.features[:, :1] @ general, self.features[:, 1:] @ specific], 1).sigmoid()
 
 
-def pairs(clauses: Clauses, evidence: Evidence, sides: Tensor, subjects: list[str], words: WordModel, exists: Tensor) -> Iterator[Pairs]:
+def pairs(
+    clauses: Clauses, evidence: Evidence, sides: Tensor, subjects: list[str], words: WordModel, exists: Tensor
+) -> Iterator[Pairs]:
     """`sides` is for the used sentences. `exists` is (sentiments, 1 + subjects): the topics that there are."""
     log_p, side = sides.max(1)
     opinions = (side < len(exists)).nonzero()[:, 0]

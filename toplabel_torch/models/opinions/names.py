@@ -32,7 +32,9 @@ def proper_names(clauses: Clauses) -> frozenset[str]:
             uses.update(token.norm for token in inner)
     names = {word for word, count in capitals.items() if count >= MIN_USES and 2 * count > uses[word]}
     in_groups = {word for group in clauses.corpus.reviews["group"].dropna().unique() for word in norms(group)}
-    names |= {word for word in in_groups if is_content(word) and not is_known(word.removesuffix("s")) and not is_known(word)}
+    names |= {
+        word for word in in_groups if is_content(word) and not is_known(word.removesuffix("s")) and not is_known(word)
+    }
     # "Bluetooth" has a capital, and is a subject all the same.
     return frozenset(names - {word for subject in usual_subjects() for word in norms(subject)})
 

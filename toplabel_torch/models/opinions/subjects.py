@@ -37,7 +37,9 @@ class Subjects:
 def find_subjects(clauses: Clauses, sample: Judgement, judge: Judge) -> Subjects:
     """`sample` is of the first clauses."""
     settings = judge.settings
-    specific = (1 - sample.sides[:, 2].exp()) * (-sample.general).sigmoid() + settings.neutral * sample.sides[:, 2].exp()
+    specific = (1 - sample.sides[:, 2].exp()) * (-sample.general).sigmoid() + settings.neutral * sample.sides[
+        :, 2
+    ].exp()
     chosen = np.flatnonzero(specific.numpy() > 0.3)
     tokens, weights = clauses.tokens(chosen), clauses.weights[chosen]
     names = candidates(tokens, weights, judge.names)

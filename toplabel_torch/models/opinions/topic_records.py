@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from toplabel_torch.english.tokens import is_address, norms
 from toplabel_torch.jst.documents import Documents
 from toplabel_torch.jst.priors import NO_LABEL
 from toplabel_torch.models.assignments import NO_TOPIC, Assignments
@@ -20,12 +21,14 @@ from toplabel_torch.relevance.ranking import TOP_WORDS, SentenceRanker
 from toplabel_torch.relevance.topics import build_topics
 
 OVERALL = "Overall"
-CONSIDERED, MEMBERS = 5000, 400
+CONSIDERED, MEMBERS = 2000, 400
 LABEL_WORDS = range(4, 17)
 WORDING_WEIGHT, RARE = 0.05, 1e-4  # For the mean log phi of a clause's words: it keeps typos and asides out.
 
 
-def describe(model: OpinionModel, clauses: Clauses, assignments: Assignments, words: WordFit, inference: Inference) -> list[Topic]:
+def describe(
+    model: OpinionModel, clauses: Clauses, assignments: Assignments, words: WordFit, inference: Inference
+) -> list[Topic]:
     """In the order of their ids."""
     phi, vocabulary, per_side = model.jst.phi, model.words.vocabulary, model.jst.n_topics // len(model.ids)
     ranker = SentenceRanker(words.documents, phi.to(inference.backend.device), words.fit.topics, words.fit.shares)
@@ -61,14 +64,19 @@ def _likeliest_members(clauses: Clauses, assignments: Assignments, topic: int) -
     return members[np.sort(np.unique(clauses.of_sentence[members], return_index=True)[1])][:CONSIDERED]
 
 
-def _typical(clauses: Clauses, members: np.ndarray, assignments: Assignments, texts: Documents, phi: Tensor) -> tuple[Sentence, ...]:
+def _typical(
+    clauses: Clauses, members: np.ndarray, assignments: Assignments, texts: Documents, phi: Tensor
+) -> tuple[Sentence, ...]:
     """The best to speak for a topic: sure to belong, in its usual words, and neither curt nor long."""
     written = clauses.corpus.texts.take(members).to_pylist()
     lengths = np.array([text.count(" ") + 1 for text in written])
     off_length = np.maximum(LABEL_WORDS.start - lengths, lengths - LABEL_WORDS[-1]).clip(0, 10)
     wording = (sum_rows(texts, (phi[:, None] + RARE).log())[:, 0] / texts.lengths).nan_to_num(np.log(RARE)).numpy()
     scores = 2 * assignments.scores[members] + WORDING_WEIGHT * wording - 0.1 * off_length**0.5
-    return tuple(Sentence(int(members[i]), written[i], float(scores[i])) for i in np.argsort(-scores, kind="stable")[:MEMBERS])
+    scores -= [any(map(is_address, norms(text))) for text in written]  # No label may hold a link or a handle.
+    return tuple(
+        Sentence(int(members[i]), written[i], float(scores[i])) for i in np.argsort(-scores, kind="stable")[:MEMBERS]
+    )
 
 
 def _shared_words(candidates: list[int], texts: Documents, rows: np.ndarray) -> list[int]:
