@@ -13,7 +13,7 @@ from toplabel_torch.corpus.languages import other_languages
 from toplabel_torch.corpus.pieces import Pieces, onward, right_after, starts_of
 from toplabel_torch.corpus.voices import Voice, voices
 
-LIKELY_REPLY, SURE_REPLY = 0.5, 0.8
+LIKELY_REPLY, SURE_REPLY = 0.5, 0.65
 MIN_REPLY_SHARE = 0.01
 
 _ADDRESS = r"(?:\.?@\w\S*|(?:https?://|www\.)\S+)"

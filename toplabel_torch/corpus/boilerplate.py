@@ -37,7 +37,7 @@ _MONTH += "|nov(?:ember)?|dec(?:ember)?"
 _VARIABLE = rf"[0-9]+|\b(?:{_MONTH})\b"
 _VARIES = re.compile(rf".*[0-9].*|{_MONTH}")
 _TICKED = r"^(?:[☑☒]|[\[(]x[\])])"
-_PERSONAL = re.compile(r"\b(?:i|me|my|would)\b")
+_PERSONAL = re.compile(r"\b(?:i|me|my|we|would)\b")
 _SET_OFF = re.compile(r"^[^\w\"']|[^\w\"'.,!]$")
 
 
@@ -133,9 +133,11 @@ def _sentences(pieces: Pieces, counted: np.ndarray, needed: int) -> set[str]:
 
 
 def _sentence_limit(text: str, tokens: float) -> float:
-    if tokens >= LONG_TOKENS and not _PERSONAL.search(text):
-        return UNLIKELY
-    return TELLING if tokens >= LONG_TOKENS or "0" in text or text[0] in "([-*=_" else PLAIN
+    if tokens >= LONG_TOKENS:
+        return PLAIN if _PERSONAL.search(text) else UNLIKELY
+    if _PERSONAL.search(text):
+        return UNMARKED
+    return TELLING if "0" in text or text[0] in "([-*=_" else PLAIN
 
 
 def _with_companions(
@@ -168,7 +170,9 @@ def _affixes(texts: pa.Array, needed: int, from_end: bool) -> set[str]:
         words = templates(spellings.dictionary).dictionary_encode().take(spellings.indices)
         uses = pd.DataFrame({"group": groups, "word": words.indices.to_numpy()})
         if place:
-            uses["capital"] = ~matches(split.values.take(at + from_end), r"^\p{Ll}")
+            uses["capital"] = ~matches(split.values.take(at + from_end), r"^\p{Ll}") & ~matches(
+                split.values.take(at + from_end - 1), ",$"
+            )
             found |= _complete(uses, phrases, needed, from_end)
         longer = uses.groupby(["group", "word"])
         counts, ids = longer.size(), longer.ngroup().to_numpy()
