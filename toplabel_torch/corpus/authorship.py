@@ -65,7 +65,8 @@ def _replies(pieces: Pieces, marks: np.ndarray, written: np.ndarray) -> np.ndarr
     marks = pieces.matching(f"{_MAY_OPEN_REPLY}| .*:$", marks)
     answers = right_after(onward(written & ~marks, pieces.opens_cell), pieces.opens_cell)
     voiced = pieces.matching(_MAY_OPEN_REPLY, answers & pieces.opens_line)
-    openings = pc.replace_substring_regex(pieces.texts.filter(voiced), ": .*", ":").to_pylist()
+    # A label is judged without what follows it, and without the name in "Response from Ann".
+    openings = pc.replace_substring_regex(pieces.texts.filter(voiced), r"^(\S+ from) .*|: .*", r"\1:").to_pylist()
     voiced[voiced.copy()] = voices(openings)[:, Voice.REPLY] > SURE_REPLY
     reviews = int(starts_of(pieces.rows).sum())
     recurs = len(np.unique(pieces.rows[voiced])) >= max(reviews_needed(reviews), MIN_REPLY_SHARE * reviews)
