@@ -136,15 +136,13 @@ def test_a_polarity_model_decides_every_clauses_sentiment():
 
 
 def test_an_embedding_model_reads_every_clause_and_decides_the_topics():
-    def shared_by_both_colours(result):
-        red, blue = by_colour(result).agg(lambda topics: {*topics.dropna()})
-        assert red and blue
-        return red & blue
+    def subjects(encoder):
+        return {*analyze(embedding_model=encoder).topics["subject"]}
 
-    encoder = Keywords(["red", "blue"])
-    assert not shared_by_both_colours(analyze(embedding_model=encoder))
-    assert shared_by_both_colours(analyze(embedding_model=Keywords(THINGS)))
-    assert {*encoder.asked} == {*REVIEWS}
+    encoder = Keywords(["battery", "screen"])
+    assert subjects(encoder) == {"Battery", "Screen"}
+    assert subjects(Keywords(THINGS)) == {"Battery", "Screen", "Cable", "Speaker"}
+    assert {*encoder.asked} >= {*REVIEWS}
 
 
 def test_a_saved_run_asks_for_its_models_and_checks_the_width(tmp_path):
@@ -210,14 +208,16 @@ def test_the_command_line_finds_parts_in_the_current_directory(tmp_path):
 
 
 def test_hugging_face_names_need_no_neural_and_are_found_again_for_apply(tmp_path):
-    defaults = tl.load_settings()
-    names = {"embedding_model": defaults.embedding_model, "polarity_model": defaults.polarity_model}
+    names = {
+        "embedding_model": "sentence-transformers/all-MiniLM-L6-v2",
+        "polarity_model": "distilbert/distilbert-base-uncased-finetuned-sst-2-english",
+    }
     result, loaded = analyze(output=tmp_path, **names), tl.load(tmp_path)
-    assert (loaded.needs, loaded.model.centres.shape[2]) == (names, 384)
+    assert (loaded.needs, loaded.model.subjects.vectors.shape[1]) == (names, 384)
     assert loaded.apply(REVIEWS).sentences["topic"].equals(result.sentences["topic"])
 
 
 def test_the_users_model_decides_under_neural_too():
     table = pd.DataFrame({"text": REVIEWS, "rating": 3})
     result = analyze(table, config="neural", embedding_model=Keywords(THINGS))
-    assert result.model.centres.shape[2] == len(THINGS)
+    assert result.model.subjects.vectors.shape[1] == len(THINGS)

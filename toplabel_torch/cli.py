@@ -243,4 +243,5 @@ def main() -> None:
         print(f"toplabel: {error}", file=sys.stderr)
         sys.exit(2)
     finally:
-        gc.freeze()  # The collections at exit would take a second.
+        if "triton" not in sys.modules:  # It would report what is frozen as leaked.
+            gc.freeze()  # The collections at exit would take a second.

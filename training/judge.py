@@ -28,11 +28,12 @@ from toplabel_torch.english.tagger import usual_tag
 from toplabel_torch.english.tokens import tokenize
 from toplabel_torch.english.words import Words, join, read_all
 from toplabel_torch.jst.documents import Documents
-from toplabel_torch.models.judges.bundled import BLANK, WEIGHTS, Network, contexts, word_inputs
+from toplabel_torch.models.judges.bundled import BLANK, WEIGHTS, Network, WordTable, contexts, word_inputs
 from toplabel_torch.models.judges.judgement import GENERAL, SIDES, VECTOR
 from toplabel_torch.models.judges.neural import neural_outputs
 from toplabel_torch.models.opinions.names import SUBJECTS
-from toplabel_torch.resources.vectors import _bundled, unit, word_vectors
+from toplabel_torch.resources.transformer import has_bfloat16
+from toplabel_torch.resources.vectors import pieces, unit, word_vectors
 
 CLAUSES_A_DOMAIN, SWAPPED, GLOSSES = 22_000, 130_000, 6_000
 NEIGHBOURS = 150
@@ -68,7 +69,7 @@ def examples(data: Path) -> pd.DataFrame:
     table = labelled(data)
     real = real_clauses(data).sample(frac=1, random_state=0).groupby("domain").head(CLAUSES_A_DOMAIN)
     vocabulary = sorted(
-        {word for word in _bundled()[0].get_vocab() if word.isalpha() and word.isascii() and is_content(word)}
+        {word for word in pieces() if word.isalpha() and word.isascii() and is_content(word)}
         | {*default_lexicon()}
     )
     short = table[
@@ -98,7 +99,7 @@ def train(table: pd.DataFrame, taught: Tensor) -> Network:
     torch.manual_seed(0)
     tokens = tokenize(pa.array(table["text"].tolist()))
     texts = Documents(torch.from_numpy(tokens.ids), torch.from_numpy(tokens.offsets))
-    (features, pieces), context = word_inputs([*tokens.words, BLANK], default_lexicon()), contexts(tokens)
+    (features, parts), context = word_inputs([*tokens.words, BLANK], default_lexicon()), contexts(tokens)
     signs, sides = torch.tensor(table["sign"].map(CLASSES).fillna(-1).to_numpy(int)), taught[:, SIDES].softmax(1)
     sides = torch.where(signs[:, None] < 0, sides, 0.6 * sides + 0.4 * one_hot(signs.clamp_min(0)))
     # The labelled clauses are the truest, so they come twice.
@@ -115,7 +116,9 @@ def train(table: pd.DataFrame, taught: Tensor) -> Network:
             # Blanks teach it to do without a word, as it must for names.
             blanked = (torch.rand(len(places)) < BLANKED) & (batch.lengths[batch.owners()] > 3)
             words, ids = batch.words.masked_fill(blanked, len(tokens.words)).unique(return_inverse=True)
-            words_table = network.table(features[words], pieces.select(words)[0])
+            with torch.autocast("cpu", enabled=has_bfloat16()):
+                words_table = network.table(features[words], parts.select(words)[0])
+            words_table = WordTable(*(part.float() for part in words_table))
             outputs = network(words_table, Documents(ids.int(), batch.offsets), context[places])
             opinion = 1 - sides[rows, 2]
             losses = (

@@ -1,74 +1,62 @@
-"""Fit the weights that decide whether a sentence belongs under a topic, and score them on domains left out.
+"""Fit the weights that decide whether a sentence belongs under a topic, or score them on domains left out.
 
-    python training/membership.py DATA [--config NAME] [--set KEY=VALUE]... [--save]
+    python training/membership.py DATA [--score] [--config NAME] [--set KEY=VALUE]...
 
-A topic stands for the annotation that most of its likeliest members have. A sentence belongs if it has that one.
-For each set of DATA/annotated, the weights are fitted to the other five, and three whole runs are scored with them.
+They are fitted to training/ratings: model-labelled clauses of seven corpora that the judges never saw. A file's first
+line lists the headings offered, and each other line has a clause's digest, its sign, and the headings that fit it.
+With --score, each set of DATA/annotated is run with weights fitted to the other corpora, and scored by people's labels.
 """
 
 import argparse
 import json
 import sys
-from collections import Counter
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import torch
 from sklearn.linear_model import LogisticRegression
+from texts import HERE, digest
 
 import toplabel_torch as tl
 from toplabel_torch.cli import overrides
 from toplabel_torch.models.opinions import membership
-from toplabel_torch.models.opinions.model import OpinionModel
 from toplabel_torch.pipeline.intake import take_in
 from toplabel_torch.progress import Progress
-from toplabel_torch.records import SENTIMENTS
 
-sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
+sys.path.append(str(HERE.parent / "benchmarks"))
 import quality
-import score
 
-TYPICAL = 0.5  # The share of a topic's candidates, the nearest, that decide what it stands for.
+CORPORA = {name: f"annotated/{name}" for name in quality.ANNOTATED} | {"tackstrom": "polarity/tackstrom"}
 
 
 def examples(data: Path, name: str, config: str, changes: dict[str, Any]) -> pd.DataFrame:
-    """A row for each sentence and each topic that it might belong to."""
-    path = data / f"annotated/{name}.jsonl.gz"
-    with TemporaryDirectory() as run:
-        result = tl.analyze(path, config, output=run, progress=False, ratings=False, methods="sentence", **changes)
-        _, notes, _, aligned = score.aligned(run, path.with_name(f"{name}.gold.jsonl.gz"))
-    assert isinstance(model := result.model, OpinionModel)
+    """A row for each rated sentence and each topic that it might belong to."""
+    offered, *lines = (HERE / f"ratings/{name}.tsv").read_text("utf-8").splitlines()
+    rated = {(key, sign, heading) for key, sign, fit in (line.split("\t") for line in lines) for heading in fit.split(";")}
+    path = data / f"{CORPORA[name]}.jsonl.gz"
+    result = tl.analyze(path, config, progress=False, ratings=False, methods="sentence", **changes)
     corpus, _ = take_in(path, result.settings, Progress(False))
-    [found] = model.pairs(*model.read(corpus, result.settings))
+    [found] = result.model.pairs(*result.model.read(corpus, result.settings))
     choices = found.columns.shape[1]
     table = pd.DataFrame(found.features.flatten(0, 1).numpy(), columns=membership.FEATURES).assign(
-        sentence=found.sentences.repeat(choices),
-        sign=found.sides.repeat_interleave(choices).numpy(),
-        column=found.columns.flatten().numpy(),
+        key=np.repeat([*map(digest, corpus.texts.take(found.sentences).to_pylist())], choices),
+        sign=np.array(["+", "-"])[found.sides.numpy()].repeat(choices),
+        heading=np.array(["*", *result.model.subjects.names])[found.columns.flatten()],
     )
-    table = table[table["sentence"].isin(aligned) & (table["cosine"] > -1)]
-    table["notes"] = [notes[aligned[sentence][1]] for sentence in table["sentence"]]
-    table["belongs"] = False
-    for (sign, column), rows in table.groupby(["sign", "column"]):
-        is_general = rows["general"] > np.log(0.5)
-        own = rows[is_general] if column == 0 else rows[~is_general & (rows["margin"] > 0)]
-        own = own.nlargest(1 + int(TYPICAL * len(own)), "general" if column == 0 else "cosine")
-        shared = Counter(note for each in own["notes"] for note in sorted(each) if note[1] == SENTIMENTS[sign])
-        table.loc[rows.index, "belongs"] = [bool(shared) and max(shared, key=shared.__getitem__) in each for each in rows["notes"]]
-    return table.assign(domain=name)
+    is_rated = table["key"].isin({key for key, _, _ in rated}) & table["heading"].isin(["*", *offered.split(";")])
+    table = table[is_rated & (table["cosine"] > -1)].drop_duplicates(["key", "heading"])
+    return table.assign(domain=name, belongs=[(*row,) in rated for row in table[["key", "sign", "heading"]].values])
 
 
 def fit(table: pd.DataFrame) -> torch.Tensor:
-    """(2, FEATURES). Each domain weighs the same."""
-    fitted = []
-    for rows in (table[table["column"] == 0], table[(table["column"] > 0) & (table["margin"] > -0.1)]):
-        weights = len(rows) / rows.groupby("domain")["domain"].transform("size") / rows["domain"].nunique()
-        model = LogisticRegression(fit_intercept=False, max_iter=1000)
-        fitted.append(model.fit(rows[[*membership.FEATURES]], rows["belongs"], weights).coef_[0])
-    return torch.tensor(np.array(fitted), dtype=torch.float32)
+    """(2, FEATURES): for overall verdicts, and for subjects."""
+    models = [
+        LogisticRegression(fit_intercept=False, C=10, max_iter=1000).fit(rows[[*membership.FEATURES]], rows["belongs"])
+        for _, rows in table.groupby(table["heading"] != "*")
+    ]
+    return torch.tensor(np.array([model.coef_[0] for model in models]), dtype=torch.float32)
 
 
 def main() -> None:
@@ -76,12 +64,14 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--config", default="default")
     parser.add_argument("--set", action="append", metavar="KEY=VALUE")
-    parser.add_argument("--save", action="store_true", help="Ship the weights of all six sets, and score nothing.")
+    parser.add_argument("--score", action="store_true")
     arguments = parser.parse_args()
     data, config, changes = arguments.data, arguments.config, overrides(arguments.set)
-    table = pd.concat([examples(data, name, config, changes) for name in quality.ANNOTATED], ignore_index=True)
-    if arguments.save:
-        general, specific = (dict(zip(membership.FEATURES, row, strict=True)) for row in fit(table).double().round(decimals=3).tolist())
+    table = pd.concat([examples(data, name, config, changes) for name in CORPORA], ignore_index=True)
+    if not arguments.score:
+        general, specific = (
+            dict(zip(membership.FEATURES, row, strict=True)) for row in fit(table).double().round(decimals=3).tolist()
+        )
         membership.WEIGHTS.write_text(json.dumps({"general": general, "specific": specific}, indent=1) + "\n")
         return
     scores = []

@@ -3,7 +3,7 @@
     python training/teacher.py DATA
 
 Low-rank updates (Hu et al. 2021) and a linear head learn each clause's sign, whether it is an overall verdict, and a
-vector that lies near the name of its subject. About ten minutes on two cores.
+vector that lies near the name of its subject. About twenty minutes on one core.
 """
 
 import argparse
@@ -19,14 +19,14 @@ from texts import labelled
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, normalize
 
-from toplabel_torch.english.statements import statements
+from toplabel_torch.english.statements import Statement, statements
 from toplabel_torch.models.judges.judgement import BIAS, GENERAL, SCALE, SIDES, SUBJECT_WIDTH, VECTOR
 from toplabel_torch.models.judges.neural import ADAPTER, BASE
 from toplabel_torch.resources.transformer import Encoder
 
 RANK, FROZEN_LAYERS = 16, 2
 EPOCHS, BATCH, RATE = 2, 40, 1.5e-3
-NOUNS_A_BATCH = 10
+NOUNS_A_BATCH, NOUN_TAGS = 10, ("NN", "NNS")
 CLASSES = {"+": 0, "-": 1, "0": 2}
 
 
@@ -105,12 +105,13 @@ def subject_loss(teacher: Teacher, vectors: Tensor, batch: pd.DataFrame, names: 
 
 def with_nouns(table: pd.DataFrame) -> pd.DataFrame:
     """The nouns that each clause with a specific subject says something of."""
-    nouns = [
-        [" ".join(word.norm for word in each.subject[-2:] if word.tag in ("NN", "NNS")) for each in found if each.subject and each.subject[-1].tag in ("NN", "NNS")]
-        if subjects and subjects[0] != "*" else []
-        for found, subjects in zip(statements(table["text"]), table["subjects"], strict=True)
-    ]  # fmt: skip
-    return table.assign(nouns=nouns)
+
+    def nouns(found: list[Statement]) -> list[str]:
+        ends = (each.subject[-2:] for each in found if each.subject and each.subject[-1].tag in NOUN_TAGS)
+        return [" ".join(word.norm for word in words if word.tag in NOUN_TAGS) for words in ends]
+
+    parsed = zip(statements(table["text"]), table["subjects"], strict=True)
+    return table.assign(nouns=[nouns(found) if subjects and subjects[0] != "*" else [] for found, subjects in parsed])
 
 
 def train(table: pd.DataFrame) -> Teacher:

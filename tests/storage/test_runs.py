@@ -34,15 +34,29 @@ def test_a_loaded_run_saves_to_the_same_bytes(demo, demo_folder, tmp_path):
 def test_a_format_1_run_opens_whole_and_files_new_reviews(name):
     saved = Path(__file__).parent / "format-1" / name
     result, written = tl.load(saved), json.loads((saved / "topics.json").read_text("utf-8"))["topics"]
-    assert json.loads(json.dumps(result.summaries())) == written
+    assert [
+        {name: topic[name] for name in written[0]} for topic in json.loads(json.dumps(result.summaries()))
+    ] == written
     pd.testing.assert_frame_equal(result.sentences, pd.read_parquet(saved / "sentences.parquet"), check_dtype=False)
     filed = result.apply(["Great sound, I love it."], progress=False).sentences["topic"][0]
     assert result.topics["sentiment"][filed] == "positive"
 
 
+def test_a_format_1_run_keeps_its_edits_and_files_alike_once_saved_again(tmp_path):
+    result = tl.load(Path(__file__).parent / "format-1/opinions").rename(0, "Mine")
+    result.save(tmp_path)
+    again = tl.load(tmp_path)
+    assert json.loads((tmp_path / "run.json").read_text())["format"] == 2 and again.topics.equals(result.topics)
+    texts = result.sentences.dropna(subset="topic")
+    first, second = (each.apply(texts["text"].tolist(), progress=False).sentences for each in (result, again))
+    assert first.equals(second)
+    filed = first.dropna(subset="topic")
+    assert len(filed) > len(texts) / 2 and (filed["topic"] == texts["topic"].to_numpy()[filed["row"]]).mean() > 0.8
+
+
 def test_a_newer_format_is_refused(folder):
-    (folder / "run.json").write_text('{"format": 2, "toplabel_torch": "9.0"}')
-    with pytest.raises(tl.RunError, match=r"format 2.*Upgrade"):
+    (folder / "run.json").write_text('{"format": 3, "toplabel_torch": "9.0"}')
+    with pytest.raises(tl.RunError, match=r"format 3.*Upgrade"):
         tl.load(folder)
 
 

@@ -16,7 +16,7 @@ PIPED_WIDTH = 150
 
 
 def print_run(run: Run, folder: Path, methods: Sequence[str] | None = None) -> None:
-    """Every label would not fit a terminal, so by default only the sentence and the user's own stand by the headline."""
+    """All the labels would not fit a terminal, so by default it shows the sentence and the user's own."""
     topics, made = overview(run).sort_values("reviews", ascending=False, kind="stable"), [*run.labelling.labels]
     own = [method for method in made if not is_built_in(method)]
     methods = methods or (["sentence", *own] if {"phrase", "sentence"} <= {*made} else made)

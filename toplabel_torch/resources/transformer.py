@@ -14,7 +14,7 @@ from toplabel_torch.errors import SettingsError
 from toplabel_torch.paths import user_path
 
 MAX_TOKENS = 128
-BATCH_TOKENS = {"cpu": 2048, "cuda": 32768}
+BATCH_TOKENS = {"cpu": 1024, "cuda": 32768}
 _E5 = re.compile(r"(?i)\be5\b")
 
 
@@ -43,7 +43,11 @@ def _precision(device: str) -> torch.dtype:
     """Half precision is about three times as fast where the processor has it, and far slower where it has not."""
     if device != "cpu":
         return torch.float16
-    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+    return torch.bfloat16 if has_bfloat16() else torch.float32
+
+
+def has_bfloat16() -> bool:
+    return torch.cpu._is_avx512_bf16_supported()
 
 
 class Transformer:

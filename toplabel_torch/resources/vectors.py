@@ -23,9 +23,14 @@ def word_vectors(texts: Sequence[str]) -> np.ndarray:
 def piece_counts(texts: Sequence[str]) -> csr_array:
     """(texts, pieces)."""
     tokenizer, table = _bundled()
-    pieces = [encoding.ids for encoding in tokenizer.encode_batch_fast([*texts])]
-    ids, offsets = np.fromiter(chain(*pieces), np.int64), offsets_of(np.array([*map(len, pieces)], np.int64))
+    cut = [encoding.ids for encoding in tokenizer.encode_batch_fast([*texts])]
+    ids, offsets = np.fromiter(chain(*cut), np.int64), offsets_of(np.array([*map(len, cut)], np.int64))
     return csr_array((np.ones(len(ids), np.float32), ids, offsets), (len(texts), len(table)))
+
+
+def pieces() -> list[str]:
+    """Words, and the endings of words, which start with "##"."""
+    return sorted(_bundled()[0].get_vocab())
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -36,7 +41,7 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 @cache
 def _bundled() -> tuple[Tokenizer, np.ndarray]:
     saved = load_file(WEIGHTS)
-    pieces = saved["pieces"].tobytes().decode().split("\n")
-    tokenizer = Tokenizer(models.WordPiece({piece: id for id, piece in enumerate(pieces)}, unk_token="[UNK]"))
+    spelt = saved["pieces"].tobytes().decode().split("\n")
+    tokenizer = Tokenizer(models.WordPiece({piece: id for id, piece in enumerate(spelt)}, unk_token="[UNK]"))
     tokenizer.normalizer, tokenizer.pre_tokenizer = normalizers.BertNormalizer(), pre_tokenizers.BertPreTokenizer()
     return tokenizer, saved["vectors"] * saved["scales"]

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from toplabel_torch.english.parser import parse
 from toplabel_torch.english.stems import term
 from toplabel_torch.english.stopwords import is_content
-from toplabel_torch.english.tagger import TAGS, tag_tokens
+from toplabel_torch.english.tagger import TAGS
 from toplabel_torch.english.tokens import Tokens, norms
 from toplabel_torch.models.opinions.names import is_hidden, usual_subjects
 
@@ -17,7 +17,7 @@ MIN_VOICES = 2.5  # Three reviews, though one of them be long.
 GENERIC_DOMAINS = 4  # A name that this many domains use, such as "Price", needs no mention in the corpus.
 
 
-def candidates(tokens: Tokens, weights: np.ndarray, names: frozenset[str]) -> list[str]:
+def candidates(tokens: Tokens, tags: np.ndarray, weights: np.ndarray, names: frozenset[str]) -> list[str]:
     """`tokens` holds the opinions, and `weights` their weights. No two candidates have the same stems."""
     usual = sorted(usual_subjects(), key=lambda subject: -usual_subjects()[subject])
     mentioned = weights @ mentions(tokens, usual) >= MIN_VOICES
@@ -25,19 +25,23 @@ def candidates(tokens: Tokens, weights: np.ndarray, names: frozenset[str]) -> li
         name for name, used in zip(usual, mentioned, strict=True) if used or usual_subjects()[name] >= GENERIC_DOMAINS
     ]
     distinct: dict[frozenset[str], str] = {}
-    for name in (*eligible, *_subject_nouns(tokens, weights, names)):
+    for name in (*eligible, *_subject_nouns(tokens, tags, weights, names)):
         distinct.setdefault(_terms(name), name)
     return [*distinct.values()]
 
 
-def mentions(tokens: Tokens, subjects: list[str]) -> csr_array:
-    """(texts, subjects) booleans: whether each text holds every word of each subject's name, in any form."""
+def nouns(tags: np.ndarray) -> np.ndarray:
+    return np.isin(tags, [TAGS.index("NN"), TAGS.index("NNS")])
+
+
+def mentions(tokens: Tokens, subjects: list[str], among: np.ndarray | bool = True) -> csr_array:
+    """(texts, subjects): whether each text has every word of each name, in any form, `among` its tokens."""
     wanted = [*map(_terms, subjects)]
     columns = {each: column for column, each in enumerate(sorted(frozenset().union(*wanted)))}
     cells = [(columns[each], column) for column, terms in enumerate(wanted) for each in terms]
     needs = csr_array((np.ones(len(cells)), np.array(cells, int).reshape(-1, 2).T), (len(columns), len(subjects)))
     by_token = np.array([columns.get(term(word), -1) for word in tokens.words], np.int32)[tokens.ids]
-    places = np.flatnonzero(by_token >= 0)
+    places = np.flatnonzero((by_token >= 0) & among)
     owners = tokens.offsets.searchsorted(places, "right") - 1
     found = csr_array((np.ones(len(places), bool), (owners, by_token[places])), (len(tokens), len(columns))) @ needs
     found.data = found.data == np.array([*map(len, wanted)])[found.indices]
@@ -48,12 +52,12 @@ def _terms(name: str) -> frozenset[str]:
     return frozenset(map(term, norms(name))) - {""}
 
 
-def _subject_nouns(tokens: Tokens, weights: np.ndarray, names: frozenset[str]) -> list[str]:
+def _subject_nouns(tokens: Tokens, tags: np.ndarray, weights: np.ndarray, names: frozenset[str]) -> list[str]:
     """The last noun of each statement's subject, and its last two, in their commonest spelling."""
-    tags = tag_tokens(tokens)
     found = parse(tokens, tags)
-    is_noun = np.isin(tags, [TAGS.index("NN"), TAGS.index("NNS")])
-    is_noun &= tokens.where(lambda word: is_content(word) and word[0].isalpha() and not is_hidden(word, names))
+    is_noun = nouns(tags) & tokens.where(
+        lambda word: is_content(word) and word[0].isalpha() and not is_hidden(word, names)
+    )
     spellings: dict[frozenset[str], Counter[str]] = defaultdict(Counter)
     for length in (1, 2):
         places = found.subject[:, 1:] - np.arange(length, 0, -1)

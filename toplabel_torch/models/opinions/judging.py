@@ -36,11 +36,9 @@ class Judge:
         return self._judge(clauses.tokens(rows), clauses.texts(rows) if needs_texts else [], affordable)
 
     def texts(self, texts: Sequence[str]) -> Judgement:
-        return self._judge(tokenize(pa.array(texts, pa.large_string())), texts, len(texts))
-
-    def subject_vectors(self, subjects: Sequence[str]) -> Tensor:
-        asks_no_polarity = self.settings.replace(polarity_model=None)
-        return replace(self, settings=asks_no_polarity).texts([subject.lower() for subject in subjects]).vectors
+        """For texts that are no customer's, such as the names of subjects. The user's polarity model is not asked."""
+        judge = replace(self, settings=self.settings.replace(polarity_model=None))
+        return judge._judge(tokenize(pa.array(texts, pa.large_string())), texts, len(texts))
 
     def _judge(self, tokens: Tokens, texts: Sequence[str], affordable: int) -> Judgement:
         shown = [BLANK if is_hidden(word, self.names) else word for word in tokens.words]

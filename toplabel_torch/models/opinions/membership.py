@@ -13,10 +13,11 @@ from torch import Tensor
 from toplabel_torch.models.opinions.candidates import mentions
 from toplabel_torch.models.opinions.clauses import Clauses
 from toplabel_torch.models.opinions.evidence import Evidence
+from toplabel_torch.models.opinions.names import how_usual
 from toplabel_torch.models.opinions.word_model import WordModel
 
 WEIGHTS = Path(__file__).parents[2] / "data" / "membership.json"
-FEATURES = ("bias", "side", "general", "specific", "cosine", "margin", "named", "jst_topic", "jst_side", "length")
+FEATURES = ("bias", "side", "general", "specific", "cosine", "margin", "named", "usual", "jst_topic", "jst_side", "length")
 CHUNK_CELLS = 2**23
 
 
@@ -43,6 +44,7 @@ def pairs(
 ) -> Iterator[Pairs]:
     """`sides` is for the used sentences. `exists` is (sentiments, 1 + subjects): the topics that there are."""
     log_p, side = sides.max(1)
+    usual = torch.tensor([0, *map(how_usual, subjects)])
     opinions = (side < len(exists)).nonzero()[:, 0]
     for chunk in opinions.split(CHUNK_CELLS // max(words.jst.n_topics, 64)):
         sentences = clauses.used[chunk.numpy()]
@@ -63,6 +65,7 @@ def pairs(
             "cosine": torch.cat([top[:, :1], cosines], 1),
             "margin": torch.cat([top[:, :1] - top[:, 1:], margins], 1).clamp(max=0.3),
             "named": torch.cat([named.any(1, keepdim=True), named], 1),
+            "usual": usual[columns],
             "jst_topic": shares.sum(1)[rows, columns],
             "jst_side": shares.sum(2)[rows, side[chunk, None]],
             "length": torch.from_numpy(np.diff(tokens.offsets))[:, None].log(),

@@ -5,14 +5,18 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
+import pyarrow as pa
+
 from toplabel_torch.english.stopwords import is_content
 from toplabel_torch.english.tagger import is_known
-from toplabel_torch.english.tokens import is_address, norms, split
+from toplabel_torch.english.tokens import is_address, norms, split, tokenize
+from toplabel_torch.models.judges.bundled import judge_texts
 from toplabel_torch.models.opinions.clauses import Clauses
 
 SUBJECTS = Path(__file__).parents[2] / "data" / "subjects.json"
 SAMPLE = 15_000
 MIN_USES = 3
+SAME_SUBJECT = 0.8
 
 
 @cache
@@ -21,8 +25,29 @@ def usual_subjects() -> dict[str, int]:
     return json.loads(SUBJECTS.read_bytes())
 
 
+def how_usual(subject: str) -> float:
+    """From 0 for a name that no training domain used, toward 1 for one that many did."""
+    domains = usual_subjects().get(subject, 0)
+    return domains / (domains + 0.4)
+
+
 def proper_names(clauses: Clauses) -> frozenset[str]:
     """The words that the corpus mostly capitalises inside a sentence, and the unusual words in its groups' names."""
+    groups = clauses.corpus.reviews["group"].dropna().unique()
+    in_groups = {word for word in tokenize(pa.array([*groups], pa.large_string())).words if _is_unusual(word)}
+    usual = {word for subject in usual_subjects() for word in norms(subject)}
+    return frozenset(in_groups.union(_not_subjects(_capitalised(clauses))) - usual)
+
+
+def is_hidden(norm: str, names: frozenset[str]) -> bool:
+    return norm in names or is_address(norm)
+
+
+def _is_unusual(norm: str) -> bool:
+    return is_content(norm) and norm.isalpha() and not (is_known(norm) or is_known(norm.removesuffix("s")))
+
+
+def _capitalised(clauses: Clauses) -> list[str]:
     capitals, uses = Counter[str](), Counter[str]()
     for tokens in map(split, clauses.texts(slice(SAMPLE))):
         inner = [token for token in tokens[1:] if is_content(token.norm)]
@@ -30,14 +55,11 @@ def proper_names(clauses: Clauses) -> frozenset[str]:
         if 2 * len(marked) <= len(inner):  # Not a headline.
             capitals.update(marked)
             uses.update(token.norm for token in inner)
-    names = {word for word, count in capitals.items() if count >= MIN_USES and 2 * count > uses[word]}
-    in_groups = {word for group in clauses.corpus.reviews["group"].dropna().unique() for word in norms(group)}
-    names |= {
-        word for word in in_groups if is_content(word) and not is_known(word.removesuffix("s")) and not is_known(word)
-    }
-    # "Bluetooth" has a capital, and is a subject all the same.
-    return frozenset(names - {word for subject in usual_subjects() for word in norms(subject)})
+    return [word for word, count in capitals.items() if count >= MIN_USES and 2 * count > uses[word]]
 
 
-def is_hidden(norm: str, names: frozenset[str]) -> bool:
-    return norm in names or is_address(norm)
+def _not_subjects(words: list[str]) -> list[str]:
+    """A word such as "Bluetooth" has a capital, and names a subject all the same."""
+    vectors = judge_texts([*words, *map(str.lower, usual_subjects())], {}).vectors
+    nearest = (vectors[: len(words)] @ vectors[len(words) :].T).amax(1)
+    return [word for word, cosine in zip(words, nearest.tolist(), strict=True) if cosine < SAME_SUBJECT]

@@ -10,14 +10,20 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from toplabel_torch.models.judges.judgement import BIAS, SCALE, Judgement
-from toplabel_torch.models.opinions.candidates import MIN_VOICES, candidates, mentions
+from toplabel_torch.english.tagger import tag_tokens
+from toplabel_torch.models.judges.judgement import Judgement
+from toplabel_torch.models.opinions.candidates import MIN_VOICES, candidates, mentions, nouns
 from toplabel_torch.models.opinions.clauses import Clauses
 from toplabel_torch.models.opinions.judging import Judge
+from toplabel_torch.models.opinions.names import how_usual
 
 AUTO_TOPICS = 20  # For each sentiment, with the one for overall verdicts.
-MIN_GAIN = 0.12  # A subject must add this much of an even share of the opinions.
-MENTION = 1.5  # The log odds that a clause gains by naming the subject.
+MIN_GAIN = 0.1  # A subject must add this much of an even share of the opinions.
+MIN_NEW = 0.3  # And this much of what it covers must be new, or it is another name for a subject already chosen.
+SYNONYMS = 0.7  # So is one that, with its clauses, has this cosine to a chosen one.
+# A name covers a clause from this cosine up, with this steep an edge. Naming the subject is worth some more.
+COVERS, STEEPNESS, MENTION = 0.6, 20.0, 0.12
+THE_THING, PRIOR_MENTIONS = 0.5, 5  # The share of a name's uses in overall verdicts that rules it out.
 NEAREST = 4
 TYPICAL_COSINE = 0.7  # Between an opinion and the nearest candidate, by the bundled judge.
 
@@ -37,13 +43,12 @@ class Subjects:
 def find_subjects(clauses: Clauses, sample: Judgement, judge: Judge) -> Subjects:
     """`sample` is of the first clauses."""
     settings = judge.settings
-    specific = (1 - sample.sides[:, 2].exp()) * (-sample.general).sigmoid() + settings.neutral * sample.sides[
-        :, 2
-    ].exp()
-    chosen = np.flatnonzero(specific.numpy() > 0.3)
-    tokens, weights = clauses.tokens(chosen), clauses.weights[chosen]
-    names = candidates(tokens, weights, judge.names)
-    vectors, named = sample.vectors[chosen], judge.subject_vectors(names)
+    wanted = sample.sides[:, : settings.n_sentiments].exp().sum(1)
+    chosen = np.flatnonzero(wanted > 0.3)
+    tokens, weights = clauses.tokens(chosen), torch.from_numpy(clauses.weights[chosen])
+    tags = tag_tokens(tokens)
+    names = candidates(tokens, tags, weights.numpy(), judge.names)
+    vectors, named = sample.vectors[chosen], judge.texts([name.lower() for name in names]).vectors
     origin, scale = torch.zeros(vectors.shape[1]), 1.0
     if "embedding_model" in settings.own_models:
         # Another model's cosines have their own zero and their own range.
@@ -51,29 +56,45 @@ def find_subjects(clauses: Clauses, sample: Judgement, judge: Judge) -> Subjects
         vectors, named = normalize(vectors - origin), normalize(named - origin)
         scale = TYPICAL_COSINE / max(float((vectors @ named.T).amax(1).mean()), 0.1)
 
-    is_named = torch.from_numpy(mentions(tokens, names).toarray())
-    about = (SCALE * scale * vectors @ named.T + BIAS + MENTION * is_named).sigmoid_()
-    about *= (torch.from_numpy(weights) * specific[chosen])[:, None]
+    is_named = torch.from_numpy(mentions(tokens, names, nouns(tags)).toarray())
+    general = sample.general[chosen].sigmoid() * (1 - sample.sides[chosen, 2].exp())
+    covers = (scale * vectors @ named.T).add_(is_named, alpha=MENTION).sub_(COVERS).mul_(STEEPNESS).sigmoid_()
+    covers *= (weights * (wanted[chosen] - general))[:, None]
+    covers *= _worth(names, covers, is_named.float(), general)
     topics = AUTO_TOPICS if settings.topics == "auto" else settings.topics
-    picked = cover(about, max(topics - 1, 1), max(MIN_VOICES / 2, MIN_GAIN * float(about.amax(1).sum()) / topics))
+    least_gain = max(MIN_VOICES / 2, MIN_GAIN * float(covers.amax(1).sum()) / topics) if len(chosen) else 0
+    centres = normalize(named + normalize(covers.T @ vectors))
+    picked = cover(covers, centres @ centres.T > SYNONYMS, max(topics - 1, 1), least_gain)
 
     # Each moves half way to its members, which teaches it what the name means in this corpus.
-    about = about[:, picked]
-    members = (about * (about == about.amax(1, keepdim=True))).T @ vectors
+    covers = covers[:, picked]
+    members = (covers * (covers == covers.amax(1, keepdim=True))).T @ vectors
     return Subjects([names[column] for column in picked], scale * normalize(named[picked] + normalize(members)), origin)
 
 
-def cover(about: Tensor, most: int, least_gain: float) -> list[int]:
+def _worth(names: list[str], covers: Tensor, is_named: Tensor, general: Tensor) -> Tensor:
+    """(names,), from 0 to 1. A good name is one that its own clauses use, or that reports in many domains have.
+
+    A word that overall verdicts use, as they do "place" or "product", names the thing reviewed and not a subject.
+    """
+    used = (covers * is_named).sum(0) / covers.sum(0).clamp_min(1e-9)
+    in_verdicts = general @ is_named / (is_named.sum(0) + PRIOR_MENTIONS)
+    return used.sqrt().maximum(torch.tensor([*map(how_usual, names)])) * (1 - in_verdicts / THE_THING).clamp(0, 1)
+
+
+def cover(covers: Tensor, synonyms: Tensor, most: int, least_gain: float) -> list[int]:
     """Greedy facility location: the columns whose row-wise maximum has the greatest sum. There is at least one."""
-    by_name, covered, picked = about.T.contiguous(), torch.zeros(len(about)), list[int]()
-    gains = by_name.sum(1)  # Gains only fall, so most need not be worked out again (Minoux 1978).
+    by_name, covered, picked = covers.T.contiguous(), torch.zeros(len(covers)), list[int]()
+    totals = by_name.sum(1)
+    gains = totals.clone()  # Gains only fall, so most need not be worked out again (Minoux 1978).
     while len(picked) < most:
         best = int(gains.argmax())
-        gains[best] = (by_name[best] - covered).relu().sum()
-        if gains[best] < gains.max():
-            continue
         if picked and gains[best] < least_gain:
             break
+        gain = (by_name[best] - covered).relu().sum()
+        if picked and gain < gains[best]:
+            gains[best] = gain * (gain >= MIN_NEW * totals[best])
+            continue
         picked.append(best)
-        covered, gains[best] = covered.maximum(by_name[best]), 0
+        covered, gains[synonyms[best]], gains[best] = covered.maximum(by_name[best]), -1, -1
     return picked
