@@ -22,8 +22,10 @@ MIN_GAIN = 0.1  # A subject must add this much of an even share of the opinions.
 MIN_NEW = 0.3  # And this much of what it covers must be new, or it is another name for a subject already chosen.
 SYNONYMS = 0.7  # So is one that, with its clauses, has this cosine to a chosen one.
 # A name covers a clause from this cosine up, with this steep an edge. Naming the subject is worth some more.
-COVERS, STEEPNESS, MENTION = 0.6, 20.0, 0.12
-THE_THING, PRIOR_MENTIONS = 0.5, 5  # The share of a name's uses in overall verdicts that rules it out.
+COVERS, STEEPNESS, MENTION = 0.58, 20.0, 0.1
+# A word names the thing if its share of uses in overall verdicts is this much of the corpus's, beyond a few uses.
+IN_VERDICTS, PRIOR_MENTIONS = 0.8, 10
+COMMON, SAME_NAME = 0.03, 0.8  # If this share of the opinions use it, so does any name with this cosine to it.
 NEAREST = 4
 TYPICAL_COSINE = 0.7  # Between an opinion and the nearest candidate, by the bundled judge.
 
@@ -56,11 +58,11 @@ def find_subjects(clauses: Clauses, sample: Judgement, judge: Judge) -> Subjects
         vectors, named = normalize(vectors - origin), normalize(named - origin)
         scale = TYPICAL_COSINE / max(float((vectors @ named.T).amax(1).mean()), 0.1)
 
-    is_named = torch.from_numpy(mentions(tokens, names, nouns(tags)).toarray())
+    is_named = torch.from_numpy(mentions(tokens, names, nouns(tags)).toarray()).float()
     general = sample.general[chosen].sigmoid() * (1 - sample.sides[chosen, 2].exp())
     covers = (scale * vectors @ named.T).add_(is_named, alpha=MENTION).sub_(COVERS).mul_(STEEPNESS).sigmoid_()
+    covers *= _worth(names, covers, is_named) * ~_is_the_thing(named, is_named, general)
     covers *= (weights * (wanted[chosen] - general))[:, None]
-    covers *= _worth(names, covers, is_named.float(), general)
     topics = AUTO_TOPICS if settings.topics == "auto" else settings.topics
     least_gain = max(MIN_VOICES / 2, MIN_GAIN * float(covers.amax(1).sum()) / topics) if len(chosen) else 0
     centres = normalize(named + normalize(covers.T @ vectors))
@@ -72,14 +74,17 @@ def find_subjects(clauses: Clauses, sample: Judgement, judge: Judge) -> Subjects
     return Subjects([names[column] for column in picked], scale * normalize(named[picked] + normalize(members)), origin)
 
 
-def _worth(names: list[str], covers: Tensor, is_named: Tensor, general: Tensor) -> Tensor:
-    """(names,), from 0 to 1. A good name is one that its own clauses use, or that reports in many domains have.
+def _worth(names: list[str], covers: Tensor, is_named: Tensor) -> Tensor:
+    """(names,), from 0 to 1. A good name is one that reports usually have, or that covers just the clauses that use it."""
+    agreement = (covers * is_named).sum(0) / (covers.sum(0) * is_named.sum(0)).sqrt().clamp_min(1e-9)
+    return agreement.maximum(torch.tensor([*map(how_usual, names)]))
 
-    A word that overall verdicts use, as they do "place" or "product", names the thing reviewed and not a subject.
-    """
-    used = (covers * is_named).sum(0) / covers.sum(0).clamp_min(1e-9)
-    in_verdicts = general @ is_named / (is_named.sum(0) + PRIOR_MENTIONS)
-    return used.sqrt().maximum(torch.tensor([*map(how_usual, names)])) * (1 - in_verdicts / THE_THING).clamp(0, 1)
+
+def _is_the_thing(named: Tensor, is_named: Tensor, general: Tensor) -> Tensor:
+    """(names,). A word that is at home in overall verdicts, such as "place" or "app", names the thing reviewed."""
+    uses = is_named.sum(0)
+    found = general @ is_named > IN_VERDICTS * (uses + PRIOR_MENTIONS) * general.mean()
+    return found | (named @ named[found & (uses > COMMON * len(general))].T > SAME_NAME).any(1)
 
 
 def cover(covers: Tensor, synonyms: Tensor, most: int, least_gain: float) -> list[int]:
