@@ -12,7 +12,7 @@ import pytest
 import toplabel_torch as tl
 from toplabel_torch.cli import DEMO_REVIEWS
 
-SAMPLE = pd.read_csv(DEMO_REVIEWS).head(120)
+SAMPLE = pd.read_csv(DEMO_REVIEWS).head(120).drop(columns="product")
 TEXTS = SAMPLE["text"].tolist()
 
 

@@ -137,7 +137,7 @@ def test_a_polarity_model_decides_every_clauses_sentiment():
 
 def test_an_embedding_model_reads_every_clause_and_decides_the_topics():
     def subjects(encoder):
-        return {*analyze(embedding_model=encoder).topics["subject"]}
+        return {*analyze(embedding_model=encoder).topics["subject"]} - {"Overall"}
 
     encoder = Keywords(["battery", "screen"])
     assert subjects(encoder) == {"Battery", "Screen"}

@@ -69,8 +69,7 @@ def examples(data: Path) -> pd.DataFrame:
     table = labelled(data)
     real = real_clauses(data).sample(frac=1, random_state=0).groupby("domain").head(CLAUSES_A_DOMAIN)
     vocabulary = sorted(
-        {word for word in pieces() if word.isalpha() and word.isascii() and is_content(word)}
-        | {*default_lexicon()}
+        {word for word in pieces() if word.isalpha() and word.isascii() and is_content(word)} | {*default_lexicon()}
     )
     short = table[
         (table["text"].str.count(" ") < 16) & (table["text"].str.count(" ") > 0) & ~table["domain"].isin(real["domain"])

@@ -34,7 +34,9 @@ CORPORA = {name: f"annotated/{name}" for name in quality.ANNOTATED} | {"tackstro
 def examples(data: Path, name: str, config: str, changes: dict[str, Any]) -> pd.DataFrame:
     """A row for each rated sentence and each topic that it might belong to."""
     offered, *lines = (HERE / f"ratings/{name}.tsv").read_text("utf-8").splitlines()
-    rated = {(key, sign, heading) for key, sign, fit in (line.split("\t") for line in lines) for heading in fit.split(";")}
+    rated = {
+        (key, sign, heading) for key, sign, fit in (line.split("\t") for line in lines) for heading in fit.split(";")
+    }
     path = data / f"{CORPORA[name]}.jsonl.gz"
     result = tl.analyze(path, config, progress=False, ratings=False, methods="sentence", **changes)
     corpus, _ = take_in(path, result.settings, Progress(False))

@@ -19,7 +19,6 @@ from toplabel_torch.entailment.pairs import to_label
 from toplabel_torch.entailment.paper_features import PaperFeatures
 from toplabel_torch.entailment.rules import verdicts
 from toplabel_torch.errors import InputError, SettingsError
-from toplabel_torch.jst.isolation import isolated
 from toplabel_torch.paths import user_path
 
 
@@ -66,7 +65,6 @@ class EntailmentClassifier:
     trained_on: str | None = None
 
     @classmethod
-    @isolated()
     def train(
         cls,
         pairs: Sequence[Pair],
@@ -121,7 +119,6 @@ class EntailmentClassifier:
         """A pair entails from this score up."""
         return self.model.threshold
 
-    @isolated()
     def scores(self, pairs: Sequence[Pair]) -> np.ndarray:
         """(pairs,) in [0, 1]."""
         scores = self.model.scores(feature_table(self.features, pairs))

@@ -51,6 +51,6 @@ def _fit_margin(table: np.ndarray, labels: np.ndarray) -> LinearSVM:
     from sklearn.svm import LinearSVC
 
     scaler = StandardScaler().fit(table)
-    svm = LinearSVC(C=COST, class_weight="balanced", dual=False).fit(scaler.transform(table), labels)
+    svm = LinearSVC(C=COST, class_weight="balanced", dual=False, random_state=0).fit(scaler.transform(table), labels)
     weights = svm.coef_[0] / scaler.scale_
     return LinearSVM(weights, float(svm.intercept_[0] - weights @ scaler.mean_))

@@ -36,4 +36,6 @@ def print_run(run: Run, folder: Path, methods: Sequence[str] | None = None) -> N
             table.add_section()
         if table.rows:
             console.print(table)
+    for setting, model in run.needs.items():
+        console.print(f"To apply this run, you need its {setting}: {model.strip('<>')}", soft_wrap=True)
     console.print(f"The report is {folder / 'report.html'}", soft_wrap=True)

@@ -119,5 +119,5 @@ def judge_texts(texts: Sequence[str], lexicon: Mapping[str, float]) -> Judgement
 def _network(device: torch.device) -> Network:
     with torch.device("meta"):  # So that no random numbers are drawn.
         network = Network()
-    network.load_state_dict({name: value.float().to(device) for name, value in load_file(WEIGHTS).items()}, assign=True)
-    return network.eval()
+    network.load_state_dict({name: value.float() for name, value in load_file(WEIGHTS).items()}, assign=True)
+    return network.to(device).eval()

@@ -10,20 +10,17 @@ from toplabel_torch.english.stems import term
 from toplabel_torch.english.stopwords import is_content
 from toplabel_torch.english.tagger import TAGS
 from toplabel_torch.english.tokens import Tokens, norms
-from toplabel_torch.models.opinions.names import is_hidden, usual_subjects
+from toplabel_torch.models.opinions.clauses import MIN_VOICES
+from toplabel_torch.models.opinions.names import is_generic, is_hidden, usual_subjects
 
 MOST_NOUNS = 400
-MIN_VOICES = 2.5  # Three reviews, though one of them be long.
-GENERIC_DOMAINS = 4  # A name that this many domains use, such as "Price", needs no mention in the corpus.
 
 
 def candidates(tokens: Tokens, tags: np.ndarray, weights: np.ndarray, names: frozenset[str]) -> list[str]:
     """`tokens` holds the opinions, and `weights` their weights. No two candidates have the same stems."""
     usual = sorted(usual_subjects(), key=lambda subject: -usual_subjects()[subject])
     mentioned = weights @ mentions(tokens, usual) >= MIN_VOICES
-    eligible = [
-        name for name, used in zip(usual, mentioned, strict=True) if used or usual_subjects()[name] >= GENERIC_DOMAINS
-    ]
+    eligible = [name for name, used in zip(usual, mentioned, strict=True) if used or is_generic(name)]
     distinct: dict[frozenset[str], str] = {}
     for name in (*eligible, *_subject_nouns(tokens, tags, weights, names)):
         distinct.setdefault(_terms(name), name)

@@ -17,6 +17,7 @@ from toplabel_torch.english.tokens import Tokens
 
 UNUSED = -1
 FULL_VOICE = 20  # A review with more clauses than this shares this much weight among them.
+MIN_VOICES = 2.5  # The weight that a subject or a topic needs: three clauses, or seven copies of one.
 
 
 @dataclass(frozen=True)

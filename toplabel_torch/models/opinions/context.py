@@ -8,10 +8,12 @@ import torch
 from torch import Tensor
 
 from toplabel_torch.models.opinions.clauses import Clauses
+from toplabel_torch.models.opinions.evidence import Evidence
 
 CONTEXT = 1.0  # The most that a review adds to the log probability of its own side, and takes from the other's.
 HEADING = 4.0  # What "Cons:" adds to that of a complaint.
 PRIOR_OPINIONS = 2.0  # What a rating, or else the corpus's mean, says of a review counts as this many opinions.
+VERDICT_WEIGHT = 3.0  # In a review's own polarity, an overall verdict counts as this many opinions.
 PRIOR_REVIEWS = 10  # A rare rating leans on the straight line through all ratings, as if by this many reviews.
 
 
@@ -21,11 +23,11 @@ class Polarity:
     of_review: np.ndarray  # (reviews,): above zero for praise
 
 
-def in_context(clauses: Clauses, own_sides: Tensor, ratings: np.ndarray) -> Polarity:
-    """`own_sides` is the judge's, for each distinct clause. `ratings` is on any scale, with NaN for none."""
+def in_context(clauses: Clauses, evidence: Evidence, ratings: np.ndarray) -> Polarity:
+    """`ratings` is on any scale, with NaN for none."""
     corpus, used = clauses.corpus, clauses.used
     rows, headings = corpus.rows[used], torch.from_numpy(corpus.headings[used])
-    sides = own_sides[clauses.of_sentence[used]]
+    sides = evidence.sides[clauses.of_sentence[used]]
     sides[:, 0] += HEADING * (headings > 0)
     sides[:, 1] += HEADING * (headings < 0)
     praise, complaint, _ = sides.softmax(1).double().numpy().T
@@ -37,7 +39,9 @@ def in_context(clauses: Clauses, own_sides: Tensor, ratings: np.ndarray) -> Pola
     rest = balance[rows] - (praise - complaint) + PRIOR_OPINIONS * expected[rows]
     rest /= opinions[rows] - (praise + complaint) + PRIOR_OPINIONS
     sides += CONTEXT * torch.from_numpy(rest).float()[:, None] * torch.tensor([1, -1, 0])
-    return Polarity(sides.log_softmax(1), tone + PRIOR_OPINIONS * np.nan_to_num(by_rating))
+    weights = 1 + (VERDICT_WEIGHT - 1) * evidence.general[clauses.of_sentence[used]].sigmoid().numpy()
+    overall = np.bincount(rows, weights * (praise - complaint), len(ratings)) / (opinions + 1)
+    return Polarity(sides.log_softmax(1), overall + PRIOR_OPINIONS * np.nan_to_num(by_rating))
 
 
 def _tone_by_rating(ratings: np.ndarray, tone: np.ndarray, is_read: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ from toplabel_torch.corpus.corpus import Corpus
 from toplabel_torch.errors import InputError
 from toplabel_torch.models.assignments import NO_TOPIC, Assignments, Fitted
 from toplabel_torch.models.inference import Inference
-from toplabel_torch.models.opinions.clauses import Clauses
+from toplabel_torch.models.opinions.clauses import MIN_VOICES, Clauses
 from toplabel_torch.models.opinions.context import in_context
 from toplabel_torch.models.opinions.evidence import gather, judge_sample
 from toplabel_torch.models.opinions.judging import Judge
@@ -32,7 +32,7 @@ def fit(corpus: Corpus, lexicon: Mapping[str, float], inference: Inference) -> t
         subjects = find_subjects(clauses, sample, judge)
     with progress.stage("Judging clauses"):
         evidence = gather(clauses, judge, subjects, sample)
-        polarity = in_context(clauses, evidence.sides, ratings_of(corpus, judge))
+        polarity = in_context(clauses, evidence, ratings_of(corpus, judge))
     words = fit_words(clauses, evidence, len(subjects.names), lexicon, inference)
     with progress.stage("Filing clauses"):
         shape = (settings.n_sentiments, 1 + len(subjects.names))
@@ -40,20 +40,27 @@ def fit(corpus: Corpus, lexicon: Mapping[str, float], inference: Inference) -> t
             dict(lexicon), judge.names, subjects, words.model, np.arange(np.prod(shape)).reshape(shape)
         )
         assignments = model.assignments(clauses, evidence, polarity)
-        numbers = _supported(assignments, corpus.rows, shape)
+        numbers = _supported(assignments, clauses, shape)
         model, assignments = replace(model, ids=numbers.reshape(shape)), assignments.renumbered(numbers)
     with progress.stage("Ranking sentences"):
-        topics = describe(model, clauses, assignments, words, inference)
+        topics = describe(model, clauses, evidence, assignments, words, inference)
     return model, Fitted(assignments, topics, words.fit.trace)
 
 
-def _supported(assignments: Assignments, rows: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
-    """An id for each topic that enough reviews back: by sentiment, the most reviews first and overall verdicts last."""
+def _supported(assignments: Assignments, clauses: Clauses, shape: tuple[int, int]) -> np.ndarray:
+    """An id for each topic that enough customers back: by sentiment, the most reviews first and verdicts last."""
     filed = assignments.topics != NO_TOPIC
-    topics = np.unique(assignments.topics[filed].astype(np.int64) * len(rows) + rows[filed]) // len(rows)
-    reviews = np.bincount(topics, minlength=np.prod(shape))
+
+    def distinct(owners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return np.divmod(
+            np.unique(assignments.topics[filed].astype(np.int64) * len(owners) + owners[filed]), len(owners)
+        )
+
+    reviews = np.bincount(distinct(clauses.corpus.rows)[0], minlength=np.prod(shape))
+    topics, texts = distinct(clauses.of_sentence)
+    is_backed = (reviews >= MIN_REVIEWS) & (np.bincount(topics, clauses.weights[texts], len(reviews)) >= MIN_VOICES)
     sides, columns = np.divmod(np.arange(len(reviews)), shape[1])
-    kept = [topic for topic in np.lexsort([-reviews, columns == 0, sides]) if reviews[topic] >= MIN_REVIEWS]
+    kept = [topic for topic in np.lexsort([-reviews, columns == 0, sides]) if is_backed[topic]]
     if not kept:
         raise InputError(NO_OPINIONS)
     numbers = np.full(len(reviews), NO_TOPIC, np.int16)

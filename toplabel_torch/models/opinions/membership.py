@@ -17,7 +17,19 @@ from toplabel_torch.models.opinions.names import how_usual
 from toplabel_torch.models.opinions.word_model import WordModel
 
 WEIGHTS = Path(__file__).parents[2] / "data" / "membership.json"
-FEATURES = ("bias", "side", "general", "specific", "cosine", "margin", "named", "usual", "jst_topic", "jst_side", "length")
+FEATURES = (
+    "bias",
+    "side",
+    "general",
+    "specific",
+    "cosine",
+    "margin",
+    "named",
+    "usual",
+    "jst_topic",
+    "jst_side",
+    "length",
+)
 CHUNK_CELLS = 2**23
 
 

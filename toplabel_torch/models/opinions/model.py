@@ -20,7 +20,8 @@ from toplabel_torch.models.opinions.subjects import Subjects
 from toplabel_torch.models.opinions.word_model import WordModel
 from toplabel_torch.settings import Settings
 
-THRESHOLD = 0.5
+THRESHOLD = 0.55  # The least probability that a counted sentence belongs.
+CLEAR_OPINION = 0.7  # An unfiled sentence is an opinion if it is this likely to be praise, or to be a complaint.
 MOST_TOPICS = 3  # For one clause.
 
 
@@ -43,7 +44,7 @@ class OpinionModel:
         judge = Judge(settings, self.lexicon, self.names, choose_backend(settings.device, settings.kernel).device)
         clauses = Clauses.of(corpus)
         evidence = gather(clauses, judge, self.subjects, judge_sample(clauses, judge))
-        return clauses, evidence, in_context(clauses, evidence.sides, ratings_of(corpus, judge))
+        return clauses, evidence, in_context(clauses, evidence, ratings_of(corpus, judge))
 
     def pairs(self, clauses: Clauses, evidence: Evidence, polarity: Polarity) -> Iterator[Pairs]:
         exists = torch.from_numpy(self.ids != NO_TOPIC)
@@ -60,6 +61,7 @@ class OpinionModel:
             belongs[:, 1:] &= found.is_named.gather(1, order)[:, 1:]
             chosen = ids.gather(1, order).masked_fill(~belongs, NO_TOPIC)[:, :MOST_TOPICS]
             topics[found.sentences, : chosen.shape[1]], scores[found.sentences] = chosen.numpy(), likely[:, 0].numpy()
-        is_opinion = np.zeros(size, bool)
-        is_opinion[clauses.used] = polarity.sides.argmax(1).numpy() < 2
+        is_opinion, (likeliest, side) = np.zeros(size, bool), polarity.sides.exp().max(1)
+        is_clear = (likeliest.numpy() >= CLEAR_OPINION) | (topics[clauses.used, 0] != NO_TOPIC)
+        is_opinion[clauses.used] = is_clear & (side.numpy() < 2)
         return Assignments(topics[:, 0], scores, polarity.of_review, is_opinion, topics[:, 1:])

@@ -5,17 +5,17 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
-import pyarrow as pa
-
 from toplabel_torch.english.stopwords import is_content
 from toplabel_torch.english.tagger import is_known
-from toplabel_torch.english.tokens import is_address, norms, split, tokenize
+from toplabel_torch.english.tokens import is_address, norms, split
 from toplabel_torch.models.judges.bundled import judge_texts
 from toplabel_torch.models.opinions.clauses import Clauses
 
 SUBJECTS = Path(__file__).parents[2] / "data" / "subjects.json"
 SAMPLE = 15_000
+GENERIC_DOMAINS = 4
 MIN_USES = 3
+SHORT_NAME = 3
 SAME_SUBJECT = 0.8
 
 
@@ -31,10 +31,18 @@ def how_usual(subject: str) -> float:
     return domains / (domains + 0.4)
 
 
+def is_generic(subject: str) -> bool:
+    """Whether it suits almost any domain, as "Price" does."""
+    return usual_subjects().get(subject, 0) >= GENERIC_DOMAINS
+
+
 def proper_names(clauses: Clauses) -> frozenset[str]:
     """The words that the corpus mostly capitalises inside a sentence, and the unusual words in its groups' names."""
-    groups = clauses.corpus.reviews["group"].dropna().unique()
-    in_groups = {word for word in tokenize(pa.array([*groups], pa.large_string())).words if _is_unusual(word)}
+    groups = (norms(group) for group in clauses.corpus.reviews["group"].dropna().unique())
+    # A long name is a product's title, in which only the brand, at the start, is sure to be a name.
+    in_groups = {
+        word for words in groups for word in words[: 1 if len(words) > SHORT_NAME else None] if _is_unusual(word)
+    }
     usual = {word for subject in usual_subjects() for word in norms(subject)}
     return frozenset(in_groups.union(_not_subjects(_capitalised(clauses))) - usual)
 

@@ -12,10 +12,10 @@ from torch.nn.functional import normalize
 
 from toplabel_torch.english.tagger import tag_tokens
 from toplabel_torch.models.judges.judgement import Judgement
-from toplabel_torch.models.opinions.candidates import MIN_VOICES, candidates, mentions, nouns
-from toplabel_torch.models.opinions.clauses import Clauses
+from toplabel_torch.models.opinions.candidates import candidates, mentions, nouns
+from toplabel_torch.models.opinions.clauses import MIN_VOICES, Clauses
 from toplabel_torch.models.opinions.judging import Judge
-from toplabel_torch.models.opinions.names import how_usual
+from toplabel_torch.models.opinions.names import how_usual, is_generic
 
 AUTO_TOPICS = 20  # For each sentiment, with the one for overall verdicts.
 MIN_GAIN = 0.1  # A subject must add this much of an even share of the opinions.
@@ -24,8 +24,9 @@ SYNONYMS = 0.7  # So is one that, with its clauses, has this cosine to a chosen 
 # A name covers a clause from this cosine up, with this steep an edge. Naming the subject is worth some more.
 COVERS, STEEPNESS, MENTION = 0.58, 20.0, 0.1
 # A word names the thing if its share of uses in overall verdicts is this much of the corpus's, beyond a few uses.
-IN_VERDICTS, PRIOR_MENTIONS = 0.8, 10
-COMMON, SAME_NAME = 0.03, 0.8  # If this share of the opinions use it, so does any name with this cosine to it.
+IN_VERDICTS, PRIOR_MENTIONS, FEW_VERDICTS = 0.8, 10, 0.1
+COMMON, SAME_NAME = 0.02, 0.8  # If this share of the opinions use a vague word, a name with this cosine to it is too.
+OWN_WORDS = 0.25  # How much even a usual name's worth depends on the customers' using it.
 NEAREST = 4
 TYPICAL_COSINE = 0.7  # Between an opinion and the nearest candidate, by the bundled judge.
 
@@ -61,7 +62,7 @@ def find_subjects(clauses: Clauses, sample: Judgement, judge: Judge) -> Subjects
     is_named = torch.from_numpy(mentions(tokens, names, nouns(tags)).toarray()).float()
     general = sample.general[chosen].sigmoid() * (1 - sample.sides[chosen, 2].exp())
     covers = (scale * vectors @ named.T).add_(is_named, alpha=MENTION).sub_(COVERS).mul_(STEEPNESS).sigmoid_()
-    covers *= _worth(names, covers, is_named) * ~_is_the_thing(named, is_named, general)
+    covers *= _worth(names, covers, is_named) * ~_is_vague(names, named, is_named, general, judge)
     covers *= (weights * (wanted[chosen] - general))[:, None]
     topics = AUTO_TOPICS if settings.topics == "auto" else settings.topics
     least_gain = max(MIN_VOICES / 2, MIN_GAIN * float(covers.amax(1).sum()) / topics) if len(chosen) else 0
@@ -75,16 +76,21 @@ def find_subjects(clauses: Clauses, sample: Judgement, judge: Judge) -> Subjects
 
 
 def _worth(names: list[str], covers: Tensor, is_named: Tensor) -> Tensor:
-    """(names,), from 0 to 1. A good name is one that reports usually have, or that covers just the clauses that use it."""
+    """(names,), from 0 to 1. A good name is one that reports usually have, or that covers the clauses that use it."""
     agreement = (covers * is_named).sum(0) / (covers.sum(0) * is_named.sum(0)).sqrt().clamp_min(1e-9)
-    return agreement.maximum(torch.tensor([*map(how_usual, names)]))
+    return agreement.maximum(torch.tensor([*map(how_usual, names)])).lerp(agreement, OWN_WORDS)
 
 
-def _is_the_thing(named: Tensor, is_named: Tensor, general: Tensor) -> Tensor:
-    """(names,). A word that is at home in overall verdicts, such as "place" or "app", names the thing reviewed."""
+def _is_vague(names: list[str], named: Tensor, is_named: Tensor, general: Tensor, judge: Judge) -> Tensor:
+    """(names,): words for the thing reviewed, such as "place" or "app", and judgements, such as "problem".
+
+    The first are known by being at home in overall verdicts, and the second by the lexicon.
+    """
     uses = is_named.sum(0)
-    found = general @ is_named > IN_VERDICTS * (uses + PRIOR_MENTIONS) * general.mean()
-    return found | (named @ named[found & (uses > COMMON * len(general))].T > SAME_NAME).any(1)
+    vague = general @ is_named > IN_VERDICTS * (uses + PRIOR_MENTIONS) * general.mean().clamp_min(FEW_VERDICTS)
+    vague |= torch.tensor([name.lower() in judge.lexicon and not how_usual(name) for name in names])
+    synonyms = (named @ named[vague & (uses > COMMON * len(general))].T > SAME_NAME).any(1)
+    return vague | synonyms & ~torch.tensor([*map(is_generic, names)])
 
 
 def cover(covers: Tensor, synonyms: Tensor, most: int, least_gain: float) -> list[int]:

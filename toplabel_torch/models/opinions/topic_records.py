@@ -4,30 +4,36 @@ from dataclasses import replace
 
 import numpy as np
 import torch
-from torch import Tensor
 
+from toplabel_torch.english.similarity import text_vectors
 from toplabel_torch.english.tokens import is_address, norms
 from toplabel_torch.jst.documents import Documents
 from toplabel_torch.jst.priors import NO_LABEL
 from toplabel_torch.models.assignments import NO_TOPIC, Assignments
 from toplabel_torch.models.inference import Inference
 from toplabel_torch.models.opinions.clauses import Clauses
+from toplabel_torch.models.opinions.evidence import Evidence
 from toplabel_torch.models.opinions.model import OpinionModel
 from toplabel_torch.models.opinions.word_model import WordFit
 from toplabel_torch.records import SENTIMENTS, Sentence, Topic
 from toplabel_torch.relevance.coherence import coherence
-from toplabel_torch.relevance.equations import sum_rows
 from toplabel_torch.relevance.ranking import TOP_WORDS, SentenceRanker
 from toplabel_torch.relevance.topics import build_topics
+from toplabel_torch.resources.vectors import unit
 
 OVERALL = "Overall"
 CONSIDERED, MEMBERS = 2000, 400
 LABEL_WORDS = range(4, 17)
-WORDING_WEIGHT, RARE = 0.05, 1e-4  # For the mean log phi of a clause's words: it keeps typos and asides out.
+CERTAINTY_WEIGHT, SECOND_SUBJECT_COST, LENGTH_COST = 2.0, 0.3, 0.1  # Against a cosine to the members' centre.
 
 
 def describe(
-    model: OpinionModel, clauses: Clauses, assignments: Assignments, words: WordFit, inference: Inference
+    model: OpinionModel,
+    clauses: Clauses,
+    evidence: Evidence,
+    assignments: Assignments,
+    words: WordFit,
+    inference: Inference,
 ) -> list[Topic]:
     """In the order of their ids."""
     phi, vocabulary, per_side = model.jst.phi, model.words.vocabulary, model.jst.n_topics // len(model.ids)
@@ -43,13 +49,14 @@ def describe(
     npmi, topics = coherence(words.documents, top), []
     for side, column in np.argwhere(model.ids != NO_TOPIC).tolist():
         id, k = int(model.ids[side, column]), side * per_side + column
-        members = _likeliest_members(clauses, assignments, id)
+        members = _distinct_members(clauses, assignments, id)
         texts = model.words.encode(clauses.corpus.tokens.select(members))
+        sure = evidence.sides[clauses.of_sentence[members], side].exp().numpy()
         shown = [word for word in top[k].tolist() if vocabulary.words[word] not in model.names]
         shown = _shared_words(shown or top[k].tolist(), texts, clauses.corpus.rows[members])
         topics.append(
             replace(
-                records[k], id=id, sentences=_typical(clauses, members, assignments, texts, phi[:, k]),
+                records[k], id=id, sentences=_typical(clauses, members, assignments, sure),
                 words={vocabulary.words[word]: float(phi[word, k]) for word in shown}, coherence=npmi[k],
                 subject=[OVERALL, *model.subjects.names][column], general=column == 0,
             )
@@ -57,26 +64,26 @@ def describe(
     return sorted(topics, key=lambda topic: topic.id)
 
 
-def _likeliest_members(clauses: Clauses, assignments: Assignments, topic: int) -> np.ndarray:
-    """Sentences with distinct texts."""
+def _distinct_members(clauses: Clauses, assignments: Assignments, topic: int) -> np.ndarray:
+    """A fair sample of its sentences, with distinct texts."""
     members = np.flatnonzero(assignments.topics == topic)
-    members = members[np.lexsort([clauses.of_sentence[members], -assignments.scores[members]])]
-    return members[np.sort(np.unique(clauses.of_sentence[members], return_index=True)[1])][:CONSIDERED]
+    members = members[np.argsort(-assignments.scores[members], kind="stable")]
+    return members[np.unique(clauses.of_sentence[members], return_index=True)[1][:CONSIDERED]]
 
 
-def _typical(
-    clauses: Clauses, members: np.ndarray, assignments: Assignments, texts: Documents, phi: Tensor
-) -> tuple[Sentence, ...]:
-    """The best to speak for a topic: sure to belong, in its usual words, and neither curt nor long."""
-    written = clauses.corpus.texts.take(members).to_pylist()
-    lengths = np.array([text.count(" ") + 1 for text in written])
+def _typical(clauses: Clauses, members: np.ndarray, assignments: Assignments, sure: np.ndarray) -> tuple[Sentence, ...]:
+    """The best to speak for a topic: sure to belong, like the others, on one subject, and of middling length.
+
+    `sure` is the judge's probability of the topic's sentiment, for each member read alone.
+    """
+    texts = clauses.corpus.texts.take(members).to_pylist()
+    vectors, lengths = text_vectors(texts), np.array([text.count(" ") + 1 for text in texts])
     off_length = np.maximum(LABEL_WORDS.start - lengths, lengths - LABEL_WORDS[-1]).clip(0, 10)
-    wording = (sum_rows(texts, (phi[:, None] + RARE).log())[:, 0] / texts.lengths).nan_to_num(np.log(RARE)).numpy()
-    scores = 2 * assignments.scores[members] + WORDING_WEIGHT * wording - 0.1 * off_length**0.5
-    scores -= [any(map(is_address, norms(text))) for text in written]  # No label may hold a link or a handle.
-    return tuple(
-        Sentence(int(members[i]), written[i], float(scores[i])) for i in np.argsort(-scores, kind="stable")[:MEMBERS]
-    )
+    scores = vectors @ unit(vectors.sum(0)) + CERTAINTY_WEIGHT * (assignments.scores[members] + sure)
+    scores -= LENGTH_COST * off_length**0.5 + SECOND_SUBJECT_COST * (assignments.also[members] != NO_TOPIC).any(1)
+    scores -= [any(map(is_address, norms(text))) for text in texts]  # No label may hold a link or a handle.
+    best = np.argsort(-scores, kind="stable")[:MEMBERS]
+    return tuple(Sentence(int(members[i]), texts[i], float(scores[i])) for i in best)
 
 
 def _shared_words(candidates: list[int], texts: Documents, rows: np.ndarray) -> list[int]:
