@@ -136,12 +136,12 @@ def test_a_polarity_model_decides_every_clauses_sentiment():
 
 
 def test_an_embedding_model_reads_every_clause_and_decides_the_topics():
-    def subjects(encoder):
-        return {*analyze(embedding_model=encoder).topics["subject"]} - {"Overall"}
+    def topics_of_cables_and_speakers(encoder):
+        sentences = analyze(embedding_model=encoder).sentences
+        return sentences["topic"][sentences["text"].str.contains("(?:cable|speaker) is great")].nunique()
 
-    encoder = Keywords(["battery", "screen"])
-    assert subjects(encoder) == {"Battery", "Screen"}
-    assert subjects(Keywords(THINGS)) == {"Battery", "Screen", "Cable", "Speaker"}
+    encoder = Keywords(["battery", "screen"])  # To this one, a cable and a speaker are the same.
+    assert (topics_of_cables_and_speakers(encoder), topics_of_cables_and_speakers(Keywords(THINGS))) == (1, 2)
     assert {*encoder.asked} >= {*REVIEWS}
 
 

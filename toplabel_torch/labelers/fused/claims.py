@@ -16,7 +16,7 @@ MAX_WORDS = 45  # A longer sentence is too easily misread.
 
 # These refer to something outside the clause.
 _REFERRING = word_set(
-    "again another as either else even first former he her here him his instead last latest latter less more neither"
+    "again all another as both either else even first former he her here him his instead last latest latter less more neither"
     " next now one ones only other rest same second she still such that them then there those you"
 )
 _SINGULAR_VERBS, _PLURAL_VERBS = word_set("is was has does 's"), word_set("are were have do")
