@@ -32,6 +32,8 @@ _NO_MARKS = rf"^ *{_PLAIN}{{4,}}[^ ]*[^\s.!?]\s*$"
 _ONLY_COMMAS = rf"^(?:[^.!?]*[,;:] +)?{_PLAIN}{{12}}[^.!?]*$"
 _ONLY_LAST_STOP = rf"^ *{_PLAIN}{{15,}}[^ ]*[.!?]\s*$"
 _LONG_STRETCH, _ENDLESS_STRETCH = (rf"(?:^|[.!?,;:] +){_PLAIN}{{{words}}}" for words in (35, 45))
+# A box, a bullet or a label belongs with the words after it.
+_LEADS_IN = r"(?:[☐□◻⬜🔲🔳○◯⚪☑☒✅✔✓■◼⬛🔘●◉⚫•:]|[\[(][ xX✓✔]?[\])]|[\[(])"
 _CONJUNCTIONS = frozenset({"and", "but", "so", "because", "although", "however", "which", "then", "-"})
 
 
@@ -72,7 +74,11 @@ def cut(texts: pa.Array, rows: np.ndarray) -> tuple[np.ndarray, pa.Array]:
 
 def _mark_where(texts: pa.Array, pattern: str, threshold: float) -> pa.Array:
     """Mark the missing stops of the texts that match. The rest never meet the model."""
-    return update(texts, matches(texts, pattern), lambda chosen: mark_starts(chosen, CUT, threshold))
+    return update(texts, matches(texts, pattern), lambda chosen: _mark_starts(chosen, threshold))
+
+
+def _mark_starts(texts: pa.Array, threshold: float) -> pa.Array:
+    return pc.replace_substring_regex(mark_starts(texts, CUT, threshold), f"({_LEADS_IN} ){CUT}", r"\1")
 
 
 def _mark_sentences(passage: str) -> str:
