@@ -157,3 +157,34 @@ def test_a_short_opinion_is_neither_a_non_answer_nor_a_heading(text):
 
 def test_only_the_ticked_option_of_a_line_is_kept():
     assert kept_with_headings(corpus_of(["☐ Awful ☑ Good sound ☐ Superb"])) == [("☑ Good sound", 0)]
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "✓ Bought here · {}",
+        "Size: M | Colour: Red | {}",
+        "{}\nPosted from my Kindle",
+        "{}\n\nAcme Care wrote: We are sorry to hear that, {name}. {other}",
+        "{} [Merchant response] {other}",
+        "(Translated by Bing) {} (Source) {foreign}",
+    ],
+)
+def test_rows_of_badges_and_markers_after_a_review_with_no_last_stop_are_left_out(template):
+    texts = [
+        template.format(text.rstrip(".!"), name=NAMES[n % 7], other=REVIEWS[n - 1], foreign=FOREIGN[n % 3])
+        for n, text in enumerate(REVIEWS)
+    ]
+    assert written(corpus_of(texts)) == letters(REVIEWS)
+
+
+@pytest.mark.parametrize(
+    "template",
+    ["No\n{}", "{}\nNope.", "{} Why is it so expensive?", "Fast delivery | {}", "{}\nSorry, but I can't recommend it."],
+)
+def test_a_customers_words_in_the_place_of_a_forms_are_kept(template):
+    assert corpus_of(filled(template, 10)).usable.all()
+
+
+def test_a_phrase_that_is_often_a_whole_review_is_a_vote():
+    assert corpus_of(filled("{}\nVerification required", 30) + ["Verification required"] * 60).usable.all()

@@ -26,12 +26,12 @@ _THANKS = word_set("thank thanks")
 _ANSWERING = word_set(
     """
     add additional answer applicable come comes comment comments else entered far feedback find found further given
-    honest honestly idea know left mention mind moment note opinion particular point provided remark remarks report
+    honest honestly idea know left mention mind moment note opinion particular point prefer provided rather remark remarks report
     say share specific suggestion suggestions sure think thought time
     """
 )
 # "No problems" answers nothing under "Cons", and is praise anywhere else.
-_ASKED_FOR = {
+_ASKED_FOR_BY_POLARITY = {
     1: word_set("good like liked positive positives pros"),
     -1: word_set(
         """
@@ -45,9 +45,9 @@ _ASKED_FOR = {
 
 def cut_forms(pieces: Pieces) -> Pieces:
     """Make a piece of each heading of praise or complaint, and of each option."""
-    run_in = _polar(pieces, r" (?P<label>\p{Lu}\pL+:)", pieces.has_colon)
-    pieces = pieces.cut(r"([^ :]) (\p{Lu}\pL+:)", (run_in != 0) & (_labels(pieces) != 0))
-    pieces = pieces.cut(f"^({_LABEL}) (.)", _labels(pieces) != 0)
+    run_in = _polarity_of_match(pieces, r" (?P<label>\p{Lu}\pL+:)", pieces.has_colon)
+    pieces = pieces.cut(r"([^ :]) (\p{Lu}\pL+:)", (run_in != 0) & (_label_polarities(pieces) != 0))
+    pieces = pieces.cut(f"^({_LABEL}) (.)", _label_polarities(pieces) != 0)
     return pieces.cut(rf"(\pL\S*) ({_EMPTY_BOX}|{_TICKED_BOX})", _in_tick_list(pieces))
 
 
@@ -60,15 +60,14 @@ def cut_lists(pieces: Pieces, among: np.ndarray) -> tuple[Pieces, np.ndarray]:
 def find_headings(pieces: Pieces, boilerplate: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Which pieces are headings or a form's questions, and the polarity that each piece is under."""
     short_line = pieces.opens_line & pieces.closes_line & (pieces.sizes <= MAX_HEADING_TOKENS)
-    heads_text = ~np.roll(pieces.opens_cell, -1)
     # With no colon, only a bare word such as "Pros" is safely a heading, and only if the review has two.
-    bare = _polar(pieces, r"^\PL*(?P<label>(?:The )?\pL+)[^\pL.!]*$", short_line & heads_text)
+    bare = _polarity_of_match(pieces, r"^\PL*(?P<label>(?:The )?\pL+)[^\pL.!]*$", short_line & pieces.has_more)
     bare *= np.bincount(pieces.cells, bare > 0)[pieces.cells] * np.bincount(pieces.cells, bare < 0)[pieces.cells] > 0
-    own = _labels(pieces, whole=True) + _polar(
-        pieces, "^(?P<label>.+[?:]|(?i:what|how) .+)$", boilerplate & heads_text, heading_polarity
+    own = _label_polarities(pieces, whole=True) + _polarity_of_match(
+        pieces, "^(?P<label>.+[?:]|(?i:what|how) .+)$", boilerplate & pieces.has_more, heading_polarity
     )
     own = np.sign(own + bare)
-    is_heading = (own != 0) | pieces.matching("[?:]$", boilerplate & heads_text)
+    is_heading = (own != 0) | pieces.matching("[?:]$", boilerplate & pieces.has_more)
     by_field = np.array([*FIELDS.values()], np.int8)[pieces.cells % len(FIELDS)]
     # A line with a label of its own, such as "Overall: fine", ends what came before.
     opens = is_heading | pieces.opens_cell | pieces.matching(r"^\pL+(?: \pL+){0,2}:", pieces.opens_line)
@@ -89,23 +88,26 @@ def non_answers(pieces: Pieces, left_out: np.ndarray, headings: np.ndarray) -> n
     """Answers that only deny having one: "No comment", "Nothing so far", "Can't think of anything"."""
     alone = pieces.opens_line & (pieces.closes_line | np.roll(left_out, -1))
     opens = (alone | right_after(left_out, pieces.opens_cell)) & (pieces.sizes <= MAX_NON_ANSWER_TOKENS)
-    known = _DENIALS.union(_ANSWERING, _THANKS, *_ASKED_FOR.values())
+    known = _DENIALS.union(_ANSWERING, _THANKS, *_ASKED_FOR_BY_POLARITY.values())
     found = opens & ~left_out & ~pieces.holding(lambda word: is_content(word) and word not in known)
+    # A bare "No" or "Nope" among a customer's other words is one of them.
+    is_only = np.bincount(pieces.cells, ~left_out)[pieces.cells] == 1
+    is_asked = is_only | (headings != 0) | right_after(pieces.matching("[?:]$", left_out), pieces.opens_cell)
     for id, text in zip(np.flatnonzero(found), pieces.texts.filter(found).to_pylist(), strict=True):
-        found[id] = _is_non_answer(norms(text.lower().replace("n/a", "na")), headings[id])
+        found[id] = _is_non_answer(norms(text.lower().replace("n/a", "na")), headings[id], is_asked[id])
     return found
 
 
-def _is_non_answer(words: list[str], heading: int) -> bool:
+def _is_non_answer(words: list[str], heading: int, is_asked: bool) -> bool:
     said = {*filter(is_content, words)} - _DENIALS - _THANKS
-    is_blank = bool(heading) or words[0] in _BLANKS or {*words} <= {"no", "."}
-    is_about_answering = said <= _ANSWERING | _ASKED_FOR[heading] if said else is_blank
+    is_blank = bool(heading) or (is_asked and (words[0] in _BLANKS or {*words} <= {"no", "."}))
+    is_about_answering = said <= _ANSWERING | _ASKED_FOR_BY_POLARITY[heading] if said else is_blank
     return is_about_answering and not _DENIALS.isdisjoint(words)
 
 
-def _labels(pieces: Pieces, whole: bool = False) -> np.ndarray:
+def _label_polarities(pieces: Pieces, whole: bool = False) -> np.ndarray:
     """The polarity of the "Cons:" that starts each piece, or that is the whole of it."""
-    return _polar(pieces, f"^(?P<label>{_LABEL})" + "$" * whole, pieces.has_colon)
+    return _polarity_of_match(pieces, f"^(?P<label>{_LABEL})" + "$" * whole, pieces.has_colon)
 
 
 def _label_polarity(label: str) -> int:
@@ -115,7 +117,7 @@ def _label_polarity(label: str) -> int:
     return heading_polarity(label) if is_bare else 0
 
 
-def _polar(
+def _polarity_of_match(
     pieces: Pieces, pattern: str, among: np.ndarray, polarity: Callable[[str], int] = _label_polarity
 ) -> np.ndarray:
     """The polarity, as a heading, of what the pattern's group finds in each piece."""

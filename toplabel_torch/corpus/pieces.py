@@ -69,6 +69,11 @@ class Pieces:
         return np.roll(self.opens_line, -1)
 
     @cached_property
+    def has_more(self) -> np.ndarray:
+        """Whether another piece follows in the same cell."""
+        return ~np.roll(self.opens_cell, -1)
+
+    @cached_property
     def has_colon(self) -> np.ndarray:
         return self.holding(":".__eq__)
 

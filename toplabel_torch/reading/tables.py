@@ -117,10 +117,22 @@ def _reader_by_content(path: Path) -> Reader:
 
 
 def _has_even_rows(start: str, delimiter: str) -> bool:
-    """As many cells in every row, with no space after the separator as there would be in prose."""
+    """As many cells in every row, and a sign that the separators are not those of prose."""
     try:
         rows = [*islice(filter(None, csv.reader(io.StringIO(start), delimiter=delimiter)), HEAD_ROWS)]
     except csv.Error:
         return False
-    is_even = len(rows) > 2 and {*map(len, rows)} == {len(rows[0])} != {1}
-    return is_even and not any(cell.startswith(" ") for cell in rows[0])
+    if len(rows) < 3 or len(rows[0]) == 1 or any(len(row) != len(rows[0]) for row in rows):
+        return False
+    spaced = [any(cell.startswith(" ") for cell in row) for row in rows]
+    if spaced[0] or 2 * sum(spaced) > len(rows):
+        return False
+    is_quoted = any(delimiter in cell for row in rows for cell in row)
+    is_named = all(re.fullmatch(r"[\w.]*", cell) for cell in rows[0]) and all(" " in "".join(row) for row in rows[1:])
+    return is_quoted or is_named or any(map(_holds_values, zip(*rows[1:], strict=True)))
+
+
+def _holds_values(column: tuple[str, ...]) -> bool:
+    """Numbers, dates, ids or a few labels, which the halves of sentences are not."""
+    has_digits = all(not cell or (re.search(r"\d", cell) and cell.count(" ") <= 2) for cell in column)
+    return has_digits or all(" " not in cell for cell in column) or 3 * len({*column}) <= len(column)

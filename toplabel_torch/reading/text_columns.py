@@ -50,8 +50,9 @@ def _is_answer(heading: str, sample: pd.Series) -> bool:
         return False
     if heading_polarity(heading):
         is_scale = parse_ratings(sample).count() > 0.9 * len(sample)
-        # Under "Pros", a few one-word answers may recur. Under "Liked", so may a few states or a flag.
-        is_open = is_varied(sample) or (names.plain(heading) in names.PROS_AND_CONS and sample.nunique() > 1)
+        # A few one-word values are answers under "Cons" or "What did you like?", and a flag under "Problem".
+        asks = names.plain(heading) in names.PROS_AND_CONS or "what" in names.words(heading)
+        is_open = asks or is_varied(sample)
         return not is_scale and mean_words(sample) >= (0.9 if is_open else 1.5)
     return names.asks_for_words(heading) and is_varied(sample) and mean_words(sample) >= ANSWER_WORDS
 
