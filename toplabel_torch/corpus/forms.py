@@ -26,8 +26,8 @@ _THANKS = word_set("thank thanks")
 _ANSWERING = word_set(
     """
     add additional answer applicable come comes comment comments else entered far feedback find found further given
-    honest honestly idea know left mention mind moment note opinion particular point prefer provided rather remark remarks report
-    say share specific suggestion suggestions sure think thought time
+    honest honestly idea know left mention mind moment note opinion particular point prefer provided rather remark
+    remarks report say share specific suggestion suggestions sure think thought time
     """
 )
 # "No problems" answers nothing under "Cons", and is praise anywhere else.
