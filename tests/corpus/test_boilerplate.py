@@ -188,3 +188,9 @@ def test_a_customers_words_in_the_place_of_a_forms_are_kept(template):
 
 def test_a_phrase_that_is_often_a_whole_review_is_a_vote():
     assert corpus_of(filled("{}\nVerification required", 30) + ["Verification required"] * 60).usable.all()
+
+
+@pytest.mark.parametrize("template", ["verified purchase {}", "{} read more"])
+def test_a_badge_is_found_in_text_with_no_capitals_or_marks(template):
+    bare = [" ".join(word.strip(".,!?:") for word in text.lower().split()) for text in REVIEWS]
+    assert written(corpus_of([template.format(text) for text in bare])) == written(corpus_of(bare))

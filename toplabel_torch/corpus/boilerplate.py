@@ -30,6 +30,7 @@ ANSWERED = 0.2  # The least share of such a question's uses that have text after
 VOTE_SHARE = 0.5  # The least share of a vote's uses that are whole reviews.
 WIDESPREAD = 0.25  # Customers seldom agree on a sentence in this share of the reviews.
 MARKER_SHARE = 0.01  # The least share of the reviews with a marker in mid-sentence.
+SEAMLESS_SHARE = 0.05  # The least share of the lines with an affix that no mark or capital sets off.
 INSEPARABLE = 0.8  # Two phrases are one notice if this share of the uses of each is beside the other.
 # The most that a phrase may sound like a customer's: if neither place nor marks set it off, as a rule, if it has a
 # counter, is ornamented or is widespread, and if it is too long for customers to agree on, word for word.
@@ -218,7 +219,7 @@ def _find_affixes(texts: pa.Array, needed: int, from_end: bool) -> set[str]:
             uses["capital"] = ~matches(split.values.take(at + from_end), r"^\p{Ll}") & ~matches(
                 split.values.take(at + from_end - 1), ",$"
             )
-            found |= _finished_affixes(uses, phrases, needed, from_end)
+            found |= _finished_affixes(uses, phrases, needed, len(texts), from_end)
         longer = uses.groupby(["group", "word"])
         counts, ids = longer.size(), longer.ngroup().to_numpy()
         is_open = np.array([phrase not in found for phrase in phrases], bool)
@@ -229,7 +230,7 @@ def _find_affixes(texts: pa.Array, needed: int, from_end: bool) -> set[str]:
     return found
 
 
-def _finished_affixes(uses: pd.DataFrame, phrases: list[str], needed: int, from_end: bool) -> set[str]:
+def _finished_affixes(uses: pd.DataFrame, phrases: list[str], needed: int, texts: int, from_end: bool) -> set[str]:
     """The phrases that end at a seam: a mark, or a capital and a free choice of the next word."""
     choices = uses.value_counts(["group", "word"]).groupby("group").agg(["sum", "max", "size"])
     is_free = (choices["max"] <= FREE_CHOICE * choices["sum"]) & (choices["size"] >= MIN_REVIEWS)
@@ -239,6 +240,9 @@ def _finished_affixes(uses: pd.DataFrame, phrases: list[str], needed: int, from_
         for group, seam in is_seam[choices["sum"] >= needed].items()
         if seam or (not from_end and phrases[group][-1] in f":]){_DIVIDERS}")
     }
+    # Text in lower case has no capital to show the seam, so the phrase must be common and plainly a site's.
+    common = choices.index[is_free & (choices["sum"] >= max(needed, SEAMLESS_SHARE * texts))]
+    limits = {phrases[group]: STRICT for group in common if " " in phrases[group]} | limits
     customer = voices([*limits])[:, Voice.CUSTOMER]
     return {phrase for (phrase, limit), share in zip(limits.items(), customer, strict=True) if share < limit}
 
