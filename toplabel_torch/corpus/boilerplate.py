@@ -206,6 +206,7 @@ def _find_affixes(texts: pa.Array, needed: int, from_end: bool) -> set[str]:
     offsets, step = split.offsets.to_numpy(), -1 if from_end else 1
     lengths, edges = np.diff(offsets), offsets[1:] - 1 if from_end else offsets[:-1]
     live, groups, phrases = np.arange(len(texts)), np.zeros(len(texts), np.int64), [""]
+    caseless = ~matches(texts, r"\p{Lu}")
     found: set[str] = set()
     for place in range(MAX_AFFIX_WORDS + 1):
         live, groups = live[lengths[live] > place], groups[lengths[live] > place]
@@ -214,7 +215,7 @@ def _find_affixes(texts: pa.Array, needed: int, from_end: bool) -> set[str]:
         at = edges[live] + step * place
         spellings = split.values.take(at).dictionary_encode()
         words = templates(spellings.dictionary).dictionary_encode().take(spellings.indices)
-        uses = pd.DataFrame({"group": groups, "word": words.indices.to_numpy()})
+        uses = pd.DataFrame({"group": groups, "word": words.indices.to_numpy(), "caseless": caseless[live]})
         if place:
             uses["capital"] = ~matches(split.values.take(at + from_end), r"^\p{Ll}") & ~matches(
                 split.values.take(at + from_end - 1), ",$"
@@ -241,7 +242,7 @@ def _finished_affixes(uses: pd.DataFrame, phrases: list[str], needed: int, texts
         if seam or (not from_end and phrases[group][-1] in f":]){_DIVIDERS}")
     }
     # Text in lower case has no capital to show the seam, so the phrase must be common and plainly a site's.
-    common = choices.index[is_free & (choices["sum"] >= max(needed, SEAMLESS_SHARE * texts))]
+    common = choices.index[is_free & (uses.groupby("group")["caseless"].sum() >= max(needed, SEAMLESS_SHARE * texts))]
     limits = {phrases[group]: STRICT for group in common if " " in phrases[group]} | limits
     customer = voices([*limits])[:, Voice.CUSTOMER]
     return {phrase for (phrase, limit), share in zip(limits.items(), customer, strict=True) if share < limit}
