@@ -114,6 +114,13 @@ def test_a_heading_is_evidence_of_polarity():
     assert result.sentences["topic"].map(result.topics["sentiment"]).tolist() == ["positive", "negative"] * 30
 
 
+def test_a_bare_noun_under_a_heading_is_counted():
+    table = pd.DataFrame({"pros": ["Price", "Sound"] * 30, "cons": ["Weight", "Weight", "App"] * 20})
+    counts = analyze(table).topics.set_index(["sentiment", "headline"])["reviews"]
+    assert counts["positive"].to_dict() == {"Price": 30, "Sound": 30}
+    assert counts["negative"].to_dict() == {"Weight": 40, "App": 20}
+
+
 def test_a_run_applies_to_ratings_on_another_scale():
     table = pd.read_csv(DEMO_REVIEWS)
     fitted = analyze(table.eval("rating = 2 * rating"))

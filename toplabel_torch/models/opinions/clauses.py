@@ -50,6 +50,13 @@ class Clauses:
         voices = np.bincount(self.of_sentence[self.used], np.minimum(1, FULL_VOICE / np.bincount(rows)[rows]))
         return np.minimum(voices, np.sqrt(voices)).astype(np.float32)
 
+    @cached_property
+    def headings(self) -> np.ndarray:
+        """(clauses, 2): the share of each one's uses that stand under a heading of praise, and of complaint."""
+        own, signs = self.of_sentence[self.used], self.corpus.headings[self.used]
+        shares = [np.bincount(own, np.sign(signs) == sign) / np.bincount(own) for sign in (1, -1)]
+        return np.column_stack(shares).astype(np.float32)
+
     def tokens(self, chosen: np.ndarray | slice) -> Tokens:
         return self.corpus.tokens.select(self.firsts[chosen])
 

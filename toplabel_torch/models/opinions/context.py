@@ -11,7 +11,7 @@ from toplabel_torch.models.opinions.clauses import Clauses
 from toplabel_torch.models.opinions.evidence import Evidence
 
 CONTEXT = 1.0  # The most that a review adds to the log probability of its own side, and takes from the other's.
-HEADING = 4.0  # What "Cons:" adds to that of a complaint.
+HEADING = torch.tensor([[4.0, 0, -2], [0, 4, -2]])  # What "Pros:", and "Cons:", add to each side's log probability.
 PRIOR_OPINIONS = 2.0  # What a rating, or else the corpus's mean, says of a review counts as this many opinions.
 VERDICT_WEIGHT = 3.0  # In a review's own polarity, an overall verdict counts as this many opinions.
 PRIOR_REVIEWS = 10  # A rare rating leans on the straight line through all ratings, as if by this many reviews.
@@ -28,8 +28,7 @@ def in_context(clauses: Clauses, evidence: Evidence, ratings: np.ndarray) -> Pol
     corpus, used = clauses.corpus, clauses.used
     rows, headings = corpus.rows[used], torch.from_numpy(corpus.headings[used])
     sides = evidence.sides[clauses.of_sentence[used]]
-    sides[:, 0] += HEADING * (headings > 0)
-    sides[:, 1] += HEADING * (headings < 0)
+    sides += torch.stack([headings > 0, headings < 0], 1).float() @ HEADING
     praise, complaint, _ = sides.softmax(1).double().numpy().T
     balance, opinions = (np.bincount(rows, each, len(ratings)) for each in (praise - complaint, praise + complaint))
 

@@ -47,6 +47,7 @@ def find_subjects(clauses: Clauses, sample: Judgement, judge: Judge) -> Subjects
     """`sample` is of the first clauses."""
     settings = judge.settings
     wanted = sample.sides[:, : settings.n_sentiments].exp().sum(1)
+    wanted = wanted.maximum(torch.from_numpy(clauses.headings[: len(wanted)].sum(1)))  # "Cons: weight" is an opinion.
     chosen = np.flatnonzero(wanted > 0.3)
     tokens, weights = clauses.tokens(chosen), torch.from_numpy(clauses.weights[chosen])
     tags = tag_tokens(tokens)

@@ -20,6 +20,7 @@ from toplabel_torch.jst.priors import Priors
 from toplabel_torch.models.inference import Inference
 from toplabel_torch.models.judges.judgement import BIAS, SCALE
 from toplabel_torch.models.opinions.clauses import Clauses
+from toplabel_torch.models.opinions.context import HEADING
 from toplabel_torch.models.opinions.evidence import Evidence
 from toplabel_torch.relevance.equations import topic_given_sentence
 
@@ -55,19 +56,16 @@ def fit_words(
     settings = inference.settings
     # A long review gives only its share of clauses. Their order is a hash, so their places are as good as random.
     is_heard = np.arange(len(clauses)) % 100 < 100 * clauses.weights
-    chosen = np.flatnonzero(is_heard & (evidence.sides.argmax(1) < settings.n_sentiments).numpy())[
-        : settings.max_clauses
-    ]
+    sides = evidence.sides + torch.from_numpy(clauses.headings) @ HEADING
+    chosen = np.flatnonzero(is_heard & (sides.argmax(1) < settings.n_sentiments).numpy())[: settings.max_clauses]
     tokens, everything = with_negations(clauses.tokens(chosen)), np.ones(len(chosen), bool)
     vocabulary = Vocabulary.of(tokens, everything, lexicon, settings.min_count, settings.max_words)
     documents = vocabulary.encode(tokens, everything)
     if not len(documents.words):
         raise InputError(NO_OPINIONS)
 
-    theta, pi = (
-        _topic_odds(evidence, chosen, n_subjects).softmax(1),
-        evidence.sides[chosen, : settings.n_sentiments].softmax(1),
-    )
+    theta = _topic_odds(evidence, chosen, n_subjects).softmax(1)
+    pi = sides[chosen, : settings.n_sentiments].softmax(1)
     start = pi.argmax(1) * theta.shape[1] + theta.argmax(1)
     alpha = (ALPHA_MASS * theta + PRIOR_FLOOR).repeat(1, settings.n_sentiments)
     beta = torch.full((len(vocabulary.words), alpha.shape[1]), settings.beta)
