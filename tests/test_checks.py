@@ -1,4 +1,3 @@
-import json
 import shutil
 from pathlib import Path
 
@@ -14,8 +13,8 @@ FORMAT_1 = Path(__file__).parent / "storage/format-1/opinions"
 @pytest.mark.parametrize(
     ("name", "value", "others", "remedy"),
     [
-        ("nli_model", tl.load_settings().nli_model, {}, {"neural": True}),
-        ("review_model", "my/model", {}, {"neural": True}),
+        ("nli_model", "my/model", {}, {"neural": True}),
+        ("review_model", "my/model", {"model": "paper"}, {"model": "opinions"}),
         ("neural_sample", 500, {}, {"neural": True}),
         ("fluency_model", "my/model", {"neural": True, "methods": "phrase"}, {"methods": "fused"}),
         ("embedding_model", "my/model", {"model": "paper"}, {"model": "opinions"}),
@@ -52,10 +51,10 @@ def test_a_copy_of_the_defaults_asks_for_nothing_until_it_is_edited(tmp_path):
     path = Path(shutil.copy(CONFIGS / "default.toml", tmp_path))
     assert settings_for("run", path, {}) == tl.load_settings()
     assert not settings_for("run", path, {"model": "paper"}).own_models
-    saved = json.loads((FORMAT_1 / "run.json").read_text())["settings"]
-    assert not settings_for("run", "default", saved).own_models
-    path.write_text(path.read_text().replace("all-MiniLM-L6-v2", "another"))
-    assert settings_for("run", path, {}).own_models == {"embedding_model"}
+    assert not settings_for("run", "default", tl.load(FORMAT_1).settings.model_dump()).own_models
+    path.write_text(path.read_text().replace("neural_sample = 15_000", "neural_sample = 500"))
+    with pytest.raises(tl.SettingsError, match="neural_sample"):
+        settings_for("run", path, {})
 
 
 def test_a_model_that_a_released_run_ignored_stays_ignored(tmp_path):

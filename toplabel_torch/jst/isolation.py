@@ -1,10 +1,9 @@
 """Keeps PyTorch's global state and this package's work apart."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from threading import Lock
-
-import torch
 
 _lock, _undo, _calls = Lock(), ExitStack(), 0
 
@@ -17,7 +16,8 @@ def isolated() -> Iterator[None]:
     """
     global _calls
     with _lock:
-        if not _calls:
+        # A caller who has not imported PyTorch has no state, and some labelers do without it.
+        if not _calls and (torch := sys.modules.get("torch")):
             _undo.callback(torch.set_rng_state, torch.get_rng_state())
             _undo.callback(torch.set_default_dtype, torch.get_default_dtype())
             torch.set_default_dtype(torch.float32)

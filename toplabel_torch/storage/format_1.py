@@ -41,5 +41,6 @@ def migrated_model(
     for side, column in np.argwhere(ids != NO_TOPIC).tolist():
         phi[:, side, column] = jst.phi[:, topic_ids.tolist().index(ids[side, column])]
     model = Model(phi.flatten(1), torch.ones(1, phi[0].numel()), jst.gamma)
-    subjects = Subjects([next(iter(topic.words)) for topic in topics], vectors, torch.zeros(vectors.shape[1]))
+    names = [next(iter(topic.words)).capitalize() for topic in topics]
+    subjects = Subjects(names, vectors, torch.zeros(vectors.shape[1]))
     return OpinionModel(lexicon, frozenset(), subjects, WordModel(vocabulary, model), ids)

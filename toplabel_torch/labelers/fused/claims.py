@@ -16,8 +16,8 @@ MAX_WORDS = 45  # A longer sentence is too easily misread.
 
 # These refer to something outside the clause.
 _REFERRING = word_set(
-    "again all another as both either else even first former he her here him his instead last latest latter less more neither"
-    " next now one ones only other rest same second she still such that them then there those you"
+    "again all another as both either else even first former he her here him his instead last latest latter less more"
+    " neither next now one ones only other rest same second she still such that them then there those you"
 )
 _SINGULAR_VERBS, _PLURAL_VERBS = word_set("is was has does 's"), word_set("are were have do")
 _SHORT_TIMES = word_set("day days week weeks month months year years use uses")

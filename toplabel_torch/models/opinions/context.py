@@ -11,7 +11,8 @@ from toplabel_torch.models.opinions.clauses import Clauses
 from toplabel_torch.models.opinions.evidence import Evidence
 
 CONTEXT = 1.0  # The most that a review adds to the log probability of its own side, and takes from the other's.
-HEADING = torch.tensor([[4.0, 0, -2], [0, 4, -2]])  # What "Pros:", and "Cons:", add to each side's log probability.
+# What "Pros:", and "Cons:", add to the log probability of each side.
+HEADING = torch.tensor([[4, 0, -2], [0, 4, -2]], dtype=torch.float32)
 PRIOR_OPINIONS = 2.0  # What a rating, or else the corpus's mean, says of a review counts as this many opinions.
 VERDICT_WEIGHT = 3.0  # In a review's own polarity, an overall verdict counts as this many opinions.
 PRIOR_REVIEWS = 10  # A rare rating leans on the straight line through all ratings, as if by this many reviews.
