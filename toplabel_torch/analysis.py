@@ -113,7 +113,8 @@ def run(
 def _identity(corpus: Corpus, lexicon: dict[str, float], settings: Settings, backend: Backend) -> dict[str, str]:
     """All that a fit depends on. Files count by content, and the user's models by their answers to a sample."""
     reviews = hashlib.sha256("\n".join(corpus.tokens.words).encode())
-    for array in (corpus.tokens.ids, corpus.tokens.offsets, corpus.rows, corpus.reviews["rating"].to_numpy().copy()):
+    ratings = corpus.reviews["rating"].to_numpy().copy()
+    for array in (corpus.tokens.ids, corpus.tokens.offsets, corpus.rows, corpus.headings, corpus.usable, ratings):
         reviews.update(array.data)
     values = settings.model_dump(mode="json", exclude={"checkpoint_seconds"})
     values |= {"device": backend.device.type, "kernel": backend.name, "version": __version__}
