@@ -80,7 +80,9 @@ def _typical(clauses: Clauses, members: np.ndarray, assignments: Assignments, su
     vectors, lengths = text_vectors(texts), np.array([text.count(" ") + 1 for text in texts])
     off_length = np.maximum(LABEL_WORDS.start - lengths, lengths - LABEL_WORDS[-1]).clip(0, 10)
     scores = vectors @ unit(vectors.sum(0)) + CERTAINTY_WEIGHT * (assignments.scores[members] + sure)
-    scores -= LENGTH_COST * off_length**0.5 + SECOND_SUBJECT_COST * (assignments.also[members] != NO_TOPIC).any(1)
+    scores -= LENGTH_COST * off_length**0.5
+    if assignments.also is not None:
+        scores -= SECOND_SUBJECT_COST * (assignments.also[members] != NO_TOPIC).any(1)
     scores -= [any(map(is_address, norms(text))) for text in texts]  # No label may hold a link or a handle.
     best = np.argsort(-scores, kind="stable")[:MEMBERS]
     return tuple(Sentence(int(members[i]), texts[i], float(scores[i])) for i in best)
