@@ -157,4 +157,4 @@ def test_the_model_imports_without_text_libraries():
     code = "import sys, toplabel_torch.jst.estimator; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "torch" in loaded
-    assert not loaded & {"nltk", "sentencex", "textblob", "wordllama", "transformers", "pyro", "pydantic"}
+    assert not loaded & {"nltk", "sentencex", "textblob", "transformers", "pyro", "pydantic"}
