@@ -5,6 +5,7 @@ import re
 from functools import cache
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import toplabel_torch as tl
@@ -63,3 +64,12 @@ CHECKS = {
 def test_an_export_gives_its_right_result(case):
     result = run(case["file"])
     assert [name for name, value in case["check"].items() if not CHECKS[name](result, value)] == [], case["right"]
+
+
+def test_one_long_review_does_not_shape_the_topics():
+    files = sorted((FOLDER.parents[1] / "training/written").glob("*.txt"))
+    clauses = [line[2:] for file in files for line in file.read_text("utf-8").splitlines() if line[:1] in ("+", "-")]
+    long = pd.DataFrame({"text": [". ".join(clauses)[:100_000]], "rating": 3})
+    result = tl.analyze(pd.concat([pd.read_csv(FOLDER / "base.csv"), long]), progress=False, device="cpu")
+    found, wanted = ({*each.topics["headline"]} for each in (result, run("base.csv")))
+    assert len(found & wanted) >= 0.75 * len(found | wanted)

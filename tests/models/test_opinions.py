@@ -121,6 +121,13 @@ def test_a_bare_noun_under_a_heading_is_counted():
     assert counts["negative"].to_dict() == {"Weight": 40, "App": 20}
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_eight_angry_reviews_in_twenty_five_show_complaints(seed):
+    by_rating = dict(iter(pd.read_csv(DEMO_REVIEWS).groupby("rating")))
+    table = pd.concat([by_rating[stars].sample(n, random_state=seed) for stars, n in ((1, 8), (5, 17))])
+    assert "negative" in analyze(table).topics["sentiment"].tolist()
+
+
 def test_a_run_applies_to_ratings_on_another_scale():
     table = pd.read_csv(DEMO_REVIEWS)
     fitted = analyze(table.eval("rating = 2 * rating"))

@@ -58,8 +58,13 @@ def _supported(assignments: Assignments, clauses: Clauses, shape: tuple[int, int
 
     reviews = np.bincount(distinct(clauses.corpus.rows)[0], minlength=np.prod(shape))
     topics, texts = distinct(clauses.of_sentence)
-    is_backed = (reviews >= MIN_REVIEWS) & (np.bincount(topics, clauses.weights[texts], len(reviews)) >= MIN_VOICES)
+    voices = np.bincount(topics, clauses.weights[texts], len(reviews))
+    is_backed = (reviews >= MIN_REVIEWS) & (voices >= MIN_VOICES)
     sides, columns = np.divmod(np.arange(len(reviews)), shape[1])
+    for side, sign in enumerate((1, -1)):
+        # A few angry reviews may agree on little, and must be heard all the same.
+        if not is_backed[sides == side].any() and (sign * assignments.polarity > 0).sum() >= MIN_REVIEWS:
+            is_backed |= (sides == side) & (reviews >= MIN_REVIEWS - 1) & (voices >= MIN_VOICES - 1)
     kept = [topic for topic in np.lexsort([-reviews, columns == 0, sides]) if is_backed[topic]]
     if not kept:
         raise InputError(NO_OPINIONS)
