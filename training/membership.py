@@ -5,6 +5,7 @@
 They are fitted to training/ratings: model-labelled clauses of seven corpora that the judges never saw. A file's first
 line lists the headings offered, and each other line has a clause's digest, its sign, and the headings that fit it.
 With --score, each set of DATA/annotated is run with weights fitted to the other corpora, and scored by people's labels.
+Every config shares the weights, so they are always fitted to the default judge.
 """
 
 import argparse
@@ -31,14 +32,14 @@ import quality
 CORPORA = {name: f"annotated/{name}" for name in quality.ANNOTATED} | {"tackstrom": "polarity/tackstrom"}
 
 
-def examples(data: Path, name: str, config: str, changes: dict[str, Any]) -> pd.DataFrame:
+def examples(data: Path, name: str, changes: dict[str, Any]) -> pd.DataFrame:
     """A row for each rated sentence and each topic that it might belong to."""
     offered, *lines = (HERE / f"ratings/{name}.tsv").read_text("utf-8").splitlines()
     rated = {
         (key, sign, heading) for key, sign, fit in (line.split("\t") for line in lines) for heading in fit.split(";")
     }
     path = data / f"{CORPORA[name]}.jsonl.gz"
-    result = tl.analyze(path, config, progress=False, ratings=False, methods="sentence", **changes)
+    result = tl.analyze(path, progress=False, ratings=False, methods="sentence", **changes)
     corpus, _ = take_in(path, result.settings, Progress(False))
     [found] = result.model.pairs(*result.model.read(corpus, result.settings))
     choices = found.columns.shape[1]
@@ -69,7 +70,7 @@ def main() -> None:
     parser.add_argument("--score", action="store_true")
     arguments = parser.parse_args()
     data, config, changes = arguments.data, arguments.config, overrides(arguments.set)
-    table = pd.concat([examples(data, name, config, changes) for name in CORPORA], ignore_index=True)
+    table = pd.concat([examples(data, name, changes) for name in CORPORA], ignore_index=True)
     if not arguments.score:
         general, specific = (
             dict(zip(membership.FEATURES, row, strict=True)) for row in fit(table).double().round(decimals=3).tolist()
